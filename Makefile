@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q
+
+.PHONY: run test lint test-slow test-browser
+
+run: .venv/.installed
+	$(BIN)/errandbench run $(ARGS)
+
+test: .venv/.installed-dev
+	$(PYTEST) -n auto $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-slow: .venv/.installed-dev
+	$(PYTEST) -n auto -m slow $(ARGS)
+
+test-browser: .venv/.installed-dev
+	$(PYTEST) -m browser $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.installed

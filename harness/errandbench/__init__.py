@@ -1,0 +1,1 @@
+"""A sandbox and benchmark for AI personal assistants."""

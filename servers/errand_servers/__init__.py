@@ -1,0 +1,1 @@
+"""What the assistant and the user can do. Knows no task, agent or score. Private to errandbench."""
