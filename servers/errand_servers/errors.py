@@ -29,3 +29,6 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"
+
+    def as_json(self) -> dict[str, str]:
+        return {"code": self.code.value, "message": self.message}

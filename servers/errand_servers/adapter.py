@@ -1,0 +1,98 @@
+"""The one adapter from tools to MCP."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from typing import Any, Protocol
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
+
+from errand_servers.errors import Refusal
+from errand_servers.registry import Effect, Tool
+from errand_servers.world import World
+
+Context = ServerRequestContext[Any]
+
+
+class Desk(Protocol):
+    """What one role can do in one world."""
+
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        """Every tool that may be called here."""
+
+    def listed(self) -> Iterable[Tool]:
+        """The tools to show now."""
+
+    async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Run the tool, or raise `Refusal`."""
+
+
+@dataclass
+class WorldDesk:
+    """Tools on a world, with no episode around them."""
+
+    world: World
+    tools: Mapping[str, Tool]
+
+    def listed(self) -> Iterable[Tool]:
+        return self.tools.values()
+
+    async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+        return tool.call(self.world, arguments)
+
+
+def mcp_server(desk_for: Callable[[Context], Desk], service: str | None = None, **options: Any) -> Server[Any]:
+    """Serve one service's tools, or all of a desk's. The desk is looked up anew for each request."""
+
+    async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        tools = [listing(tool) for tool in desk_for(context).listed() if service in (None, tool.service)]
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        desk = desk_for(context)
+        tool = desk.tools.get(params.name)
+        if tool is None or service not in (None, tool.service):
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:80]!a}")
+        try:
+            result = await desk.call(tool, params.arguments or {})
+        except Refusal as refusal:
+            # No structured content here: clients check it against the success shape and hide the real error.
+            return types.CallToolResult(content=[_as_text({"error": refusal.as_json()})], is_error=True)
+        return types.CallToolResult(content=[_as_text(result)], structured_content=result)
+
+    name = f"errandbench-{service}" if service else "errandbench"
+    return Server(name, version=_version(), on_list_tools=list_tools, on_call_tool=call_tool, **options)
+
+
+async def serve_stdio(server: Server[Any]) -> None:
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
+
+
+@cache
+def listing(tool: Tool) -> types.Tool:
+    hints = types.ToolAnnotations(
+        title=tool.title,
+        read_only_hint=tool.effect is Effect.READS,
+        destructive_hint=tool.effect in (Effect.REPLACES, Effect.DELETES),
+        open_world_hint=False,
+    )
+    return types.Tool(
+        name=tool.name, title=tool.title, description=tool.description, input_schema=tool.schema, annotations=hints
+    )
+
+
+def _as_text(value: dict[str, Any]) -> types.TextContent:
+    return types.TextContent(text=json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+@cache
+def _version() -> str:
+    return version("errandbench")

@@ -1,0 +1,195 @@
+"""An open world: its connection, its transactions, and the copies that make reset and fork."""
+
+import datetime as dt
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, Self, TypeVar
+
+from sqlalchemy import NullPool, bindparam, create_engine, literal_column
+from sqlmodel import Session, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from errand_servers.world import journal, schema
+from errand_servers.world.ids import opaque_id
+from errand_servers.world.journal import Change
+from errand_servers.world.schema import Clock, Counter, Row
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"ErrW")
+
+R = TypeVar("R", bound=Row)
+
+# One engine serves every world, so that a statement is compiled once and not once per episode.
+_opening: ContextVar[sqlite3.Connection] = ContextVar("opening")
+_ENGINE = create_engine("sqlite://", creator=lambda: _opening.get(), poolclass=NullPool)
+
+
+class World:
+    """One SQLite database. Write to it only inside `transaction()`."""
+
+    def __init__(self, connection: sqlite3.Connection, origin: bytes = b"") -> None:
+        self.connection = connection
+        self.origin = origin
+        """The image that this world grew from. With the journal, it gives every state the world has had."""
+        token = _opening.set(connection)
+        self._link = _ENGINE.connect()
+        _opening.reset(token)
+        self._session = Session(self._link)
+        self._now: dt.datetime | None = None
+
+    @classmethod
+    def empty(cls, tables: Iterable[type[Row]], now: dt.datetime) -> Self:
+        world = cls.from_image(_empty_image(tuple(tables)))
+        with world.transaction():
+            world.add(Clock(now=now))
+        return world
+
+    @classmethod
+    def from_image(cls, image: bytes, changes: Iterable[Change] = ()) -> Self:
+        connection = _in_memory()
+        connection.deserialize(image)
+        world = cls(connection, image)
+        with world.transaction():
+            journal.replay(connection, changes)
+        return world
+
+    def image(self) -> bytes:
+        """The world as a SQLite file."""
+        return self.connection.serialize()
+
+    def seal(self) -> bytes:
+        """Forget how the world was built, close it, and return it as a base for others."""
+        self.connection.execute("DELETE FROM journal")
+        self.connection.execute("VACUUM")
+        with self:
+            return self.image()
+
+    def reset(self, image: bytes) -> None:
+        self.connection.deserialize(image)
+
+    def fork(self, position: int) -> "World":
+        """A separate world, as this one stood at a journal position."""
+        return World.from_image(self.origin, self.changes(0, position))
+
+    def close(self) -> None:
+        self._session.close()
+        self._link.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def position(self) -> int:
+        """The journal's length, which is all that a snapshot needs."""
+        return journal.position(self.connection)
+
+    def changes(self, start: int = 0, end: int | None = None) -> list[Change]:
+        return journal.read(self.connection, start, self.position if end is None else end)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and one at a time even across processes. An inner use joins the outer one."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.connection.execute("BEGIN IMMEDIATE")
+        # Another process, or a reset, may have changed any row that was read before.
+        self._session.expunge_all()
+        try:
+            yield
+            self._session.flush()
+            self.connection.commit()
+        except BaseException:
+            self._session.expunge_all()
+            self._session.rollback()
+            self.connection.rollback()
+            raise
+        finally:
+            self._session.expunge_all()
+            self._now = None
+
+    def log(self, actor: str, tool: str, arguments: Any, outcome: Any, refused: bool) -> None:
+        """Note a tool call for other processes. A world in memory has none, so it keeps no note."""
+
+    @property
+    def now(self) -> dt.datetime:
+        if self._now is not None:
+            return self._now
+        now = self.one(Clock).now
+        if self.connection.in_transaction:
+            self._now = now
+        return now
+
+    @property
+    def today(self) -> dt.date:
+        return self.now.date()
+
+    def set_clock(self, now: dt.datetime) -> None:
+        self.one(Clock).now = self._now = now
+
+    def new_id(self, model: type[Row]) -> str:
+        counter = self.get(Counter, model.id_prefix) or self.add(Counter(id=model.id_prefix))
+        counter.issued += 1
+        return opaque_id(model.id_prefix, counter.issued)
+
+    def add(self, row: R) -> R:
+        """Insert the row. If its table has an `id_prefix` and it has no id yet, it gets the next one."""
+        if row.id_prefix and not getattr(row, "id", None):
+            row.sqlmodel_update({"id": self.new_id(type(row))})
+        self._session.add(row)
+        return row
+
+    def delete(self, row: Row) -> None:
+        self._session.delete(row)
+        self._session.flush()
+
+    def get(self, model: type[R], key: object) -> R | None:
+        return self._session.exec(_by_key(model), params={"key": key}).first()
+
+    def one(self, model: type[R]) -> R:
+        """The only row of a table that has just one."""
+        row: R = self._session.exec(_every(model)).one()
+        return row
+
+    def all(self, model: type[R], *conditions: Any) -> list[R]:
+        """The rows that meet the conditions, oldest first."""
+        statement = _every(model).where(*conditions) if conditions else _every(model)
+        return list(self._session.exec(statement).all())
+
+    def query(self, statement: SelectOfScalar[R], **parameters: object) -> list[R]:
+        """Run a statement that was built once with `bindparam`, which is quicker than building it per call."""
+        return list(self._session.exec(statement, params=parameters).all())
+
+
+def _in_memory() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+
+
+@cache
+def _every(model: type[R]) -> SelectOfScalar[R]:
+    return select(model).order_by(literal_column("rowid"))
+
+
+@cache
+def _by_key(model: type[R]) -> SelectOfScalar[R]:
+    return select(model).where(getattr(model, schema.key_of(schema.table_of(model))) == bindparam("key"))
+
+
+@cache
+def _empty_image(tables: tuple[type[Row], ...]) -> bytes:
+    connection = _in_memory()
+    # Most tables hold a few rows, and each takes a page at least.
+    connection.execute("PRAGMA page_size = 1024")
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT}")
+    for statement in schema.statements(tables):
+        connection.execute(statement)
+    image = connection.serialize()
+    connection.close()
+    return image
