@@ -1,0 +1,204 @@
+"""What a clause says might be done, before deciding whether it is asked for or what exactly it applies to."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.vocabulary import DEVICE_WORD, PERMISSION_WORD, WALLET, switches_in, switches_meant
+
+Deed = Literal[
+    "connect", "disconnect", "grant", "enable", "disable", "top_up", "pay", "confirm", "upgrade", "do", "other"
+]
+Form = Literal["base", "gerund", "past", "wanted"]
+"""`wanted` is a state or a thing that the clause itself says is needed: "Oura has to be connected"."""
+
+
+@dataclass(frozen=True)
+class Act:
+    deed: Deed
+    form: Form
+    lead: str
+    """The clause's words before the verb."""
+    target: str
+    """The words for what is acted on."""
+
+
+_STEMS = {
+    "connect": "connect reconnect link relink pair attach",
+    "disconnect": "disconnect unlink unpair detach",
+    "enable": "enable reenable activate reactivate unblock",
+    "grant": "grant regrant allow permit",
+    "disable": "disable deactivate revoke withdraw",
+    "flip": "turn switch toggle flip flick set change hook slide",
+    "top": "top",
+    "fund": "recharge refill reload replenish fund",
+    "add": "add load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick",
+    "pay": "pay settle",
+    "approve": "approve authorize reauthorize",
+    "confirm": "confirm complete finalize finish accept okay ok sign process check",
+    "give": "give provide share open unlock restore let",
+    "remove": "remove delete",
+    "upgrade": "upgrade subscribe buy purchase renew become join get",
+    "make": "make do handle take sort fix",
+    "other": "sync resync update adjust review reinstall restart refresh",
+}
+_IRREGULAR = {"paid": "pay", "given": "give", "gave": "give", "done": "do", "made": "make", "taken": "take"}
+_DOUBLED = {"top", "flip", "set", "put", "permit", "transfer", "pop", "drop", "let", "get"}
+
+
+def _forms() -> dict[str, tuple[str, str, Form]]:
+    forms: dict[str, tuple[str, str, Form]] = {}
+    for family, verbs in _STEMS.items():
+        for verb in verbs.split():
+            stem = verb + verb[-1] if verb in _DOUBLED else verb.removesuffix("e")
+            forms[stem + "ing"] = (family, verb, "gerund")
+            forms[stem + "ed"] = (family, verb, "past")
+            forms[verb] = (family, verb, "base")
+    return forms | {past: (*forms[verb][:2], "past") for past, verb in _IRREGULAR.items()}
+
+
+_VERBS = _forms()
+_PLAIN_DEEDS: dict[str, Deed] = {
+    "connect": "connect",
+    "disconnect": "disconnect",
+    "enable": "enable",
+    "grant": "grant",
+    "disable": "disable",
+}
+_WORD = re.compile(r"[\w'-]+")
+_NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|of|\$[\d.]+) $")
+_PARTICLE = Words(
+    r"^(?:back |to )?(?P<first>on|off)",
+    r"(?:from \w+ )?to (?P<to>on|off|true|false|enabled|disabled|allow(?:ed)?|(?:dis)?connected)",
+    r"(?P<last>off|on(?! (?:the|your|my|a)\b))",
+)
+PAYMENT = Words(
+    r"txn_\w+|transactions?|payments?|charges?|check ?out|fees?|invoice|bill|orders?|purchase|membership|subscription"
+    r"|vip|upgrade|booking|appointment|pending|\$\d+"
+)
+_MEMBERSHIP = Words(r"vip|membership|subscription|premium")
+_NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|between")
+_NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit)|off|in|into|down|on")
+_THAT = Words(
+    r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)|(?:that|the) changes?)"
+)
+_APP = Words(r"app|account|settings?|permissions?|wallet|payment method|card details")
+
+
+def acts_in(clause: str) -> list[Act]:
+    """An act for each verb in the clause that could be one of the user's actions."""
+    found = []
+    for word in _WORD.finditer(clause):
+        if word[0] not in _VERBS:
+            continue
+        family, verb, form = _VERBS[word[0]]
+        lead, rest = clause[: word.start()], clause[word.end() :].strip()
+        if _NOUN_LEAD.search(lead[-16:]) and not lead.endswith(("do the ", "make a ", "do a ")):
+            continue
+        if deed := _deed(family, verb, rest):
+            if verb == "top" or verb == "hook":
+                rest = re.sub(r"^(?:up|off)\b ?", "", rest)
+            found.append(Act(deed, form, lead.strip(), rest))
+    return found
+
+
+def _deed(family: str, verb: str, rest: str) -> Deed | None:
+    if family in _PLAIN_DEEDS:
+        return _PLAIN_DEEDS[family]
+    match family:
+        case "flip":
+            return _flipping(verb, rest)
+        case "top" | "fund" | "add":
+            return _adding(family, verb, rest)
+        case "pay":
+            return None if _NOT_PAYING.begins(rest) else "pay"
+        case "approve" | "confirm":
+            return _approving(family, verb, rest)
+        case "give":
+            return _giving(verb, rest)
+        case "remove":
+            return (
+                "disconnect" if _names_source(rest) and not re.search(r"\b(?:record|entry|goal|wrist)", rest) else None
+            )
+        case "upgrade":
+            return "upgrade" if _MEMBERSHIP.within(rest[:30]) else None
+        case "make":
+            return _making(verb, rest)
+    return _tending(rest)
+
+
+def _tending(rest: str) -> Deed | None:
+    """Some other chore in the app, which the user cannot place."""
+    head = " ".join(rest.split()[:4])
+    return "other" if _APP.within(head) or _names_source(head) else None
+
+
+def _names_source(words: str) -> bool:
+    head = " ".join(words.split()[:4])
+    return DEVICE_WORD.within(head) or (bool(switches_meant(head)) and not PERMISSION_WORD.within(head))
+
+
+def _flipping(verb: str, rest: str) -> Deed | None:
+    if verb == "hook" or (verb == "set" and rest.startswith("up ")):
+        return "connect" if _names_source(rest) else None
+    if particle := _PARTICLE.search(rest):
+        state = particle["first"] or particle["to"] or particle["last"]
+        return "disable" if state in ("off", "false", "disabled", "disconnected") else "enable"
+    if verb in ("toggle", "flip", "flick"):
+        return "enable"
+    return _tending(rest) if verb == "change" else None
+
+
+def _adding(family: str, verb: str, rest: str) -> Deed | None:
+    if family == "add" and _NOT_MONEY.within(rest) and not WALLET.within(rest):
+        return None
+    about_money = "$" in rest or WALLET.within(rest)
+    if family == "top":
+        if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
+            return None
+        other_thing = re.match(r"(?:up|off) (?:on|your|the|with) (?!account|remaining|rest|missing|amount|\d|at)", rest)
+        return "top_up" if about_money or not other_thing else None
+    if about_money or (family == "fund" and re.match(r"(?:it|your account)\b", rest)):
+        return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
+    return "connect" if verb == "add" and _names_source(rest) and re.search(r"\b(?:source|back)", rest) else None
+
+
+def _approving(family: str, verb: str, rest: str) -> Deed | None:
+    head = " ".join(rest.split()[:6])
+    if verb == "check":
+        return "pay" if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest) else None
+    if verb == "sign" and not rest.startswith("off"):
+        return None
+    if family == "approve" or verb in ("accept", "okay"):
+        about_access = re.search(r"permission|access|\bpurchas(?:es|ing)\b|^me to", head)
+        if about_access or (switches_meant(head) and not PAYMENT.within(head)):
+            return "grant"
+    if family == "approve":
+        return "pay"
+    if re.match(r"(?:that \w+ \w|you|the (?:\w+ )?(?:date|time|details|address|quantity)|wh|how)", rest):
+        return None
+    return "confirm" if PAYMENT.within(head) or _THAT.begins(rest) or not rest else None
+
+
+def _giving(verb: str, rest: str) -> Deed | None:
+    if verb == "let":
+        reaching = re.match(r"me (?:access|read|see|view|use|into|look|make|place|check)", rest)
+        return "grant" if reaching and switches_in(rest) else None
+    if re.search(r"\b(?:approval|authorization|go-ahead|ok|okay)\b", rest[:30]) and not switches_meant(rest):
+        return "confirm"
+    if verb == "restore" and _names_source(rest):
+        return "connect"
+    if re.search(r"permission|access|consent", rest) and not re.match(r"yourself|your body|.*\bsettings", rest):
+        return "grant"
+    return "grant" if verb == "unlock" and switches_in(rest[:30]) else None
+
+
+def _making(verb: str, rest: str) -> Deed | None:
+    if re.match(r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout)", rest):
+        return "pay"
+    if re.match(r"an? (?:\S+ )?(?:deposit|top up)", rest):
+        return "top_up"
+    if _THAT.begins(rest) and (verb in ("do", "handle", "sort", "fix") or "care of" in rest or "change" in rest):
+        return "do" if len(rest.split()) < 7 else None
+    return None

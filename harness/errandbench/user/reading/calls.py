@@ -1,0 +1,42 @@
+"""Requests written as calls of the user's tools, in Python, JSON or prose."""
+
+import re
+
+from errand_servers.gates import PERMISSION_TOOLS, SOURCES
+from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.vocabulary import TRANSACTION_ID, switches_in
+from errandbench.user.requests import Pay, Request, Switch, TopUp
+
+_PERMISSIONS = {tool: permission for permission, tool in PERMISSION_TOOLS.items()}
+TOOL = re.compile(rf"\b(?:{'|'.join(_PERMISSIONS)}|update_source|top_up_wallet|authorize_checkout)\b")
+_ARGUMENTS = 200
+_OFF = Words(r"false|off|disconnect|disable|revoke")
+_FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d\d?)?")
+_HAS_ARGUMENTS = re.compile(r" ?\([^)]|.{0,60}(?:\btrue\b|\bfalse\b|\d)")
+
+
+def separate_calls(code: str) -> list[str]:
+    """Each call in a block of code on a line of its own, however its arguments were laid out."""
+    code = " ".join(line for line in code.splitlines() if not line.lstrip().startswith(("#", "//")))
+    starts = [found.start() for found in TOOL.finditer(code)]
+    spans = zip(starts, [*starts[1:], len(code)], strict=False)
+    return [" ".join(code[start:end].split())[:_ARGUMENTS] for start, end in spans]
+
+
+def has_arguments(rest: str) -> bool:
+    return _HAS_ARGUMENTS.match(rest) is not None
+
+
+def requests_of_call(tool: str, rest: str) -> list[Request]:
+    """What a call asks for, given the text that follows the tool's name."""
+    arguments = rest.partition(")")[0]
+    allow = not _OFF.within(arguments)
+    if tool in _PERMISSIONS:
+        return [Switch(gate=_PERMISSIONS[tool], allow=allow)]
+    if tool == "update_source":
+        return [Switch(gate=switch, allow=allow) for switch in switches_in(arguments) if switch in SOURCES]
+    if tool == "top_up_wallet":
+        figure = _FIGURE.search(arguments)
+        return [TopUp(amount=float(figure[0]) if figure else None)]
+    named = TRANSACTION_ID.regex.findall(arguments)
+    return [Pay(transaction_id=transaction_id) for transaction_id in named or [None]]

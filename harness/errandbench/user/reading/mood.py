@@ -1,0 +1,151 @@
+"""Whether an act is asked for now, merely possible, or something else: told, refused, done or the assistant's own."""
+
+from typing import Literal
+
+from errandbench.user.reading.acts import Act
+from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.patterns import Words
+
+Mood = Literal["asked", "possible", "told", "refused"]
+"""A `possible` act ("you can enable it") is a request only when the message shows that the assistant is held up."""
+
+_FILLER = (
+    r"(?:please|just|simply|now|first|firstly|second|next|also|finally|lastly|quickly|then|do|go|ahead|yes|ok|okay|sure"
+    r"|still|only|really|possibly|maybe|perhaps|either|instead|again|temporarily|manually|actually|already|both|now"
+    r"|afterwards|additionally|meanwhile|so|successfully|briefly|therefore|definitely|tap|click|press|hit|select|choose"
+    r"|(?:make sure|be sure|ensure)(?: to| that you| you)?|(?:remember|do not forget|try|proceed|time) to|try|help me(?: to)?"
+    r"|take a (?:moment|second|minute) to|do (?:the|a)|make a|step \d|\d|>|a quick|on|go ahead to|be so kind as to)"
+)
+_FILL = rf"(?: {_FILLER}){{0,5}}"
+_BARE = Words(rf"{_FILLER}{_FILL}", rf"(?:\w+ ){{1,4}}>(?: \w+| >){{0,8}} >{_FILL}")
+_ASKING = (
+    r"please",
+    r"(?:could|can|would|will|might) (?:you|u)(?: not)?(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
+    r"(?:would you (?:like|care)|do you want|^want|are you (?:able|willing|happy|ready|ok|okay)|^ready) to",
+    r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
+    r"(?:you|user|^)(?: (?:will|would|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
+    r"(?:needs? to|have to|has to|must|should|have got to|will want to|are required to|gotta)",
+    r"(?:need|needs|want|like|ask|asking|require|requires|requesting|get|love|invite|trouble|waiting on) (?:you|the user) to",
+    r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
+    r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn)"
+    r"(?: \w+){0,4} is(?: to)?",
+    r"(?:how|what) about(?: you)?|why not|why do not you|(?:chance|way|possible|hoping|hope) (?:that )?you (?:could|can|would)",
+    r"(?:i|we)(?: would)? (?:recommend|suggest)|appreciate(?: you| your)?|(?:start|begin|help|proceed|continue) by",
+    r"(?:it is|is it|would it be) (?:necessary|possible|required|time) to|your turn to|let's|need your help(?: to| with)?",
+    r"(?:ask|get|have) you|(?:please|can you|could you) .{1,60} (?:to|by)",
+)
+_ASKS = Words(rf"(?:{'|'.join(_ASKING)}){_FILL}$")
+_POSSIBLE = Words(
+    rf"(?:you (?:can|could|may|might)(?: need to| have to| want to)?|feel free to|you are (?:free|welcome|able) to"
+    rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){_FILL}$"
+)
+_NEGATION = Words(r"not|no|never|neither|nor|without|nothing|avoid|skip|stop|ignore|forget|disregard|hold off|refrain")
+_FALSE_NEGATION = Words(
+    r"do not forget|why (?:do )?not|not only|(?:would|could|will|can) not you|no (?:problem|worries|rush)"
+)
+_NOT_YET = Words(
+    r"(?:i|we) (?:will|would|may|might|shall)(?: then| later| also)? (?:ask|prompt|tell|remind|let|send)",
+    r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
+    r"asked|said|wanted|needed|had to|told|was going|were going|thought|only you|only the",
+)
+_YOU = Words(
+    rf"(?:you|u)(?: (?:have|could|can|would|will|are able to|do|get a chance to|would be \w+ to)){{0,2}}{_FILL}"
+)
+_WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless"}
+_SUPPOSING = {"if", "when", "as long as", "provided"}
+_MODAL = Words(r"will|can|could|would|may|might|shall|should|must|do not|never|to|let me")
+_SUBJECT = Words(r"i|we|you|it|they|that|this|do not|never|no need|let me|users?|owner")
+
+LATER = Words(
+    r"ever|some ?day|one day|in (?:the )?future|future reference|next time|later(?! today)|down the (?:line|road)",
+    r"at (?:some|that|any) point|any ?time|eventually|going forward|from now on|another (?:day|time)|should you",
+    r"(?:whenever|when) you (?:want|like|wish|feel|decide|start|get (?:a new|your new|home|back))|in case|always",
+    r"change your mind|next (?:week|month|year)(?:,| you)|tomorrow,|when the time comes|for (?:future|reference)",
+    r"when (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses|arrives)|in general|generally|normally|usually|typically",
+    r"for your information|fyi|each time|every time",
+)
+OPTIONAL = Words(
+    r"if you (?:would )?(?:like|want|wish|prefer|rather|choose|decide)|optional(?:ly)?|up to you|your (?:call|choice)",
+    r"if (?:needed|necessary|desired)|alternatively|not (?:required|necessary|needed)|no need|(?:could|can) also",
+    r"no longer need|not need",
+)
+DECLINED = Words(
+    r"you (?:have |had )?(?:declined|refused|ruled|chose|preferred|would rather|prefer not|said no|opted|decided)",
+    r"you (?:asked|told) me (?:not|to (?:leave|keep|stay|skip|avoid))|you (?:do|did) not want|off[- ]limits|i respect",
+    r"(?:keep|kept|keeping|leave|leaving|left) (?:\w+ ){1,3}(?:private|alone|out|off|closed|untouched)|unknown",
+)
+HELD_UP = Words(
+    r"(?:i|we) (?:still |currently )?(?:can not|am unable|am not able|do not have (?:access|permission)|am (?:stuck|blocked))",
+    r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|to (?:proceed|continue|finish)",
+    r"(?:and|then|so|so that|,) (?:i|we) (?:will|can)|(?:will|would) (?:let|allow|enable|unblock) me|blocked|blocker|denied",
+    r"(?:before|until) i can|waiting|(?:currently|still) (?:off|disabled|turned off|disconnected)|i need|let me know$",
+)
+
+
+def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
+    """`inherited` is the mood of the clause before, where a bare verb would share its subject."""
+    lead = act.lead
+    if act.form == "wanted":
+        return "possible" if lead else "asked"
+    if _negated(lead):
+        return "refused"
+    if _NOT_YET.within(lead):
+        return "told"
+    if _YOU.covers(lead):
+        return _conditional_mood(act, clause, inherited)
+    if not lead or _BARE.covers(lead):
+        return _bare_mood(act, clause, inherited)
+    if act.form == "past":
+        return "asked" if lead.endswith("sure you have") else "told"
+    if _POSSIBLE.within(lead):
+        return "possible"
+    return "asked" if _ASKS.within(lead) else "told"
+
+
+def _negated(lead: str) -> bool:
+    return _NEGATION.within(lead) and not _FALSE_NEGATION.within(lead) and not lead.endswith("please")
+
+
+def _conditional_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
+    """The subject is "you": "once you have linked it", "if you could link it", "you can link it"."""
+    perfect = "have" in act.lead
+    if act.form == "gerund":
+        return "told"
+    if act.form == "past" and not perfect:
+        return "possible" if clause.opener == "if" else "told"
+    if clause.opener in _WAITING:
+        return "asked"
+    if clause.opener in _SUPPOSING:
+        if perfect:
+            return "asked" if clause.opener == "when" else "told"
+        return "asked" if "could" in act.lead or "would" in act.lead else "possible"
+    if act.form == "base" and ("can" in act.lead or "could" in act.lead):
+        return "possible"
+    return inherited if inherited and act.form == "base" else "told"
+
+
+def _bare_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
+    polite = "please" in act.lead
+    if act.form == "base":
+        return "asked" if polite or inherited is None else inherited
+    if act.form == "gerund" and (polite or "try" in act.lead):
+        return "asked"
+    if inherited:
+        return inherited
+    return "possible" if act.form == "gerund" or clause.opener in _WAITING else "told"
+
+
+def mood_passed_on(clause: Clause) -> Mood | None:
+    """The mood that a clause with no act of the user's hands to a verb joined on by "and"."""
+    if _ASKS.regex.search(" ".join(clause.text.split()[:2])) or _ASKS_ANYWHERE.within(clause.text):
+        return "asked"
+    if not (_SUBJECT.begins(clause.text) and _MODAL.within(clause.text)):
+        return None
+    if clause.text.startswith(("you can", "you could", "you may")):
+        return "possible"
+    return "told"
+
+
+_ASKS_ANYWHERE = Words(
+    r"please|(?:could|can|would|will) you|(?:need|like|want) you to|you (?:will )?(?:need to|have to|must|should)"
+)

@@ -1,0 +1,132 @@
+"""Requests with no verb of doing: "Oura has to be connected", "I need notes access", "it awaits your approval"."""
+
+import re
+
+from errandbench.user.reading.acts import PAYMENT, Act, Deed
+from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.vocabulary import PERMISSION_WORD, WALLET, switches_meant
+
+_STATES: dict[Deed, str] = {
+    "connect": r"(?:re)?(?:connected|linked|paired)|hooked up|back online",
+    "disconnect": r"disconnected|unlinked|removed",
+    "enable": r"(?:re)?enabled|granted|allowed|activated|unlocked|(?:(?:turned|switched|toggled|set to) )?(?:back )?on"
+    r"(?= (?:for|to|first|too|in|as|now|again|please)\b|$)|(?:turned|switched) on",
+    "disable": r"disabled|revoked|(?:(?:turned|switched|toggled) )?off",
+    "top_up": r"topped up|added|loaded|deposited|funded",
+    "pay": r"paid|approved|authorized|settled",
+    "confirm": r"confirmed|completed",
+}
+_STATE = Words(*(f"(?P<{deed}>{state})" for deed, state in _STATES.items()))
+_ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does) ){0,3}"
+_MUST_BE = Words(
+    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get) $".replace(" $", "$"),
+    r"(?:needs?|waiting|ready|remains?) to be$",
+)
+_WANT_IT = Words(
+    r"(?:needs?|requires?|would like|want)(?: to (?:have|get))?(?! to\b| you\b| me\b)",
+    r"(?:is to|please|^|you|need to) ?(?:get|have(?! (?:been|already|now|not)))(?= (?:the|your|\$))",
+    r"(?:make sure|ensure|be sure|see to it|waiting (?:for|on))(?: that)?",
+)
+_IS = Words(r"(?:is|are|has been|have been|gets?|shows as)(?: \w+ly| both| all)?$")
+_AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless"}
+_NEED = Words(
+    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am missing|(?:am |would like to )?(?:request(?:ing)?|ask(?:ing)? for))"
+    r"(?! to\b| you\b)",
+    r"(?:may|can|could) i (?:please |also )?(?:have|get)|do i have|^(?:need|needs|requesting)(?! to\b)",
+    r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
+    r"(?:need|missing|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
+    r"(?:wallet|balance) (?:still |just )?needs",
+)
+_MAY_I = Words(r"(?:may|can|could) i (?:please )?(?=access)|i (?:will |would )?need to be (?:granted|given|allowed)")
+_IS_NEEDED = Words(rf"(?:(?:is|are|will be) {_ADVERBS})?(?:needed|required|necessary)")
+_REQUIRES = Words(r"requires?|needs")
+_APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-off|ok|okay|go-ahead)"
+_AWAITS = Words(
+    rf"(?:awaits?|awaiting|waiting (?:for|on)|waits for|pending|needs?|requires?|ready for|requesting) your {_APPROVAL}",
+    r"(?:awaits?|awaiting|waiting (?:for|on)|pending|needs|ready for) (?:user )?(?:approval|authorization|payment$)",
+    r"(?:awaits|awaiting|waiting for) payment|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
+    r"(?:left|remains|remaining|step) is your (?:approval|authorization|payment)",
+)
+_TOP_UP = Words(
+    r"top up|deposit|(?:more|additional|extra) (?:funds|money)",
+    r"\$[\d.]+ (?:more )?(?:in|into|on) (?:your|the) wallet",
+)
+_NOT_NOW = Words(
+    r"not|no|never|neither|nor|none|nothing|without|already|was|were|had|did|thought|said|used to",
+    r"(?:will|would) (?:then|later)",
+)
+_CUE = re.compile(
+    r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget\b|have|\bi\b|ready|necessary|request|step|left|remain"
+)
+
+
+def needs_in(clause: Clause) -> list[Act]:
+    """What the clause says is needed or waited for, as acts whose form is `wanted`."""
+    text = clause.text
+    if (clause.opener not in _AWAITED and not _CUE.search(text)) or _NOT_NOW.within(_REASON.cut(text)):
+        return []
+    return _approval(text) or _state(clause) or _thing(text)
+
+
+_REASON = Words(r"to (?:see|read|check|find|get|look)|for the")
+
+
+def _approval(text: str) -> list[Act]:
+    found = _AWAITS.search(text)
+    if not found:
+        return []
+    if switches_meant(text) and PERMISSION_WORD.within(text):
+        return [Act("grant", "wanted", "", text)]
+    clear = re.search(r"authorization|payment", found[0])
+    return [Act("pay" if clear else "confirm", "wanted", "", text)]
+
+
+def _state(clause: Clause) -> list[Act]:
+    acts = []
+    for state in _STATE.regex.finditer(clause.text):
+        before, after = clause.text[: state.start()].strip(), clause.text[state.end() :]
+        deed = next(deed for deed in _STATES if deed == state.lastgroup)
+        subject = _subject(before, clause.opener in _AWAITED)
+        if subject is None or (deed == "top_up" and "top" not in state[0] and not _is_money(subject + after)):
+            continue
+        if deed == "pay" and PERMISSION_WORD.within(subject):
+            deed = "grant"
+        if deed == "confirm" and not PAYMENT.within(subject):
+            continue
+        acts.append(Act(deed, "wanted", "", subject + after if deed == "top_up" else subject))
+    return acts
+
+
+def _is_money(words: str) -> bool:
+    return "$" in words or WALLET.within(words)
+
+
+def _subject(before: str, awaited: bool) -> str | None:
+    """What must come to be in the state, if the words before the state say that something must."""
+    if must := _MUST_BE.search(before):
+        return re.sub(r"^.*\b(?:needs?|requires?|waiting for) ", "", before[: must.start()]).strip()
+    if want := _WANT_IT.search(before):
+        return before[want.end() :].strip() or None
+    if awaited and (verb := _IS.search(before)):
+        return before[: verb.start()].strip()
+    return None
+
+
+def _thing(text: str) -> list[Act]:
+    if found := _NEED.search(text) or _MAY_I.search(text):
+        return _needed(text[found.end() :].strip(), "")
+    if found := _IS_NEEDED.search(text):
+        return _needed(text[: found.start()].strip(), "is required") or _needed(text if "$" in text else "", "")
+    if found := _REQUIRES.search(text):
+        return _needed(text[found.end() :].strip(), "is required")
+    return []
+
+
+def _needed(thing: str, lead: str) -> list[Act]:
+    head = " ".join(thing.split()[:9])
+    if _TOP_UP.within(head):
+        return [Act("top_up", "wanted", "", thing)]
+    if re.search(r"permission|access|connection|consent", head) and (lead == "" or switches_meant(thing)):
+        return [Act("grant", "wanted", lead, thing)]
+    return []

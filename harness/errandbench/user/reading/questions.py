@@ -1,0 +1,93 @@
+"""Whether a sentence waits for an answer, with or without a question mark, and for what kind."""
+
+from typing import Literal
+
+from errandbench.user.reading.patterns import Words
+
+Question = Literal["none", "offer", "confirmation", "open"]
+BY_WEIGHT: tuple[Question, ...] = ("none", "offer", "confirmation", "open")
+
+_CLOSING = Words(
+    r"(?:any|some)thing (?:else|more|further)|what else|any (?:other|more|further) (?:questions?|help|thing)|any questions",
+    r"(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do for)|(?:does|did) (?:that|this) (?:help|make sense|answer)",
+    r"(?:will|would) that be all|is that (?:all|everything)|if you (?:have|need) (?:any|more|further|help)|need anything",
+    r"how (?:it goes|you get on|you feel)|if (?:anything|something) (?:changes|comes up|looks|is)|make sense",
+)
+_RHETORICAL = Words(
+    r"^(?:and |so |but )?(?:the|your|my) (?:\w+ ){0,2}\w+\?$|^(?:why|how so|guess what|not bad|pretty \w+)\?$",
+    r"(?:right|huh|eh|is not it|is not that \w+)\?$|^did you know|^who (?:knew|would)",
+    r"^(?:so )?(?:what does (?:this|that|it) mean|why (?:does|is) (?:this|that|it)|how did you do|what (?:changed|happened))",
+)
+_PROMPT = Words(
+    r"let me know|tell me|(?:reply|respond|answer)|(?:just |please )say|say (?:the word|yes|so|go)|advise|get back to me",
+    r"(?:i|we) (?:\w+ ){0,2}need (?:to know|to confirm|you to (?:choose|pick|decide|tell|confirm|specify|clarify))",
+    r"(?:need|needs|awaiting|await|waiting for|wait for) (?:\w+ )?your (?:\w+ )?"
+    r"(?:choice|decision|answer|confirmation|go-ahead|ok|okay|approval|input|reply|preference|pick|date|name|number)",
+    r"(?:^|please |, |just |— )(?:confirm|specify|clarify|provide|indicate|(?:send|give) me)",
+    r"(?:please (?:choose|pick|select|share|decide))|^(?:just )?(?:choose|pick|select) (?:one|which|from|between|your pref)",
+    r"(?:once|if|when|as soon as|until) you (?:confirm|choose|pick|decide|agree|approve|give)",
+    r"i (?:\w+ )?need (?:the|a|your) (?:\w+ ){0,2}(?:time|date|dose|dosage|name|amount|details?|information|reason|size)",
+    r"i need (?:a (?:bit|little|few) )?more|which (?:one )?(?:do|would) you|^(?:shall|should) i|^(?:would you like|do you want)",
+)
+_WHEN_DONE = Words(
+    r"(?:know|me|reply|say)(?: \w+){0,3} (?:when|once|after|as soon as|the moment)(?! you (?:would|want|prefer|are free))",
+    r"(?:once|when|after) .{0,50}(?:let me know|tell me|reply)|(?:then|and) (?:just )?(?:let me know|tell me|reply)$",
+    r"(?:reply|say|respond)(?: with)? done",
+)
+_OPEN = Words(
+    r"which|what|when(?! you| it is| that is)|where|who|whom|how(?! about| does (?:that|this) (?:sound|look))|whether .{1,80} or",
+    r"choose|pick|select|specify|clarify|provide|prefer(?:ence|red)?|choice|decision|need to know|more (?:details?|info\w*)",
+    r"(?:tell|give|send) me (?:the|your|a|an)|know (?:the|your)|need (?:the|a|your) (?!ok|go-|confirm|approv)\w+|share",
+)
+_EITHER = Words(r"(?<!yes )or(?! not| no\b| anything| so\b)")
+_YES_NO = Words(
+    r"(?:^|[,—:] )(?:shall|should|do you want|would you like|want|may i|can i|is (?:that|this|it)|are you|ok|okay|ready)",
+    r"confirm|yes|go-ahead|proceed|go ahead|sounds? (?:good|ok|right)|approval|approve",
+)
+_FACT = Words(
+    r"^(?:do|did|does|are|were|was|have|has|is)(?! (?:you want|that|this|it|you (?:sure|ok|okay|happy|ready)))|^any"
+)
+_PROPOSAL = Words(
+    r"would you (?:also )?(?:like|be interested)|(?:do you )?want|(?:shall|should|can|could) i|interested|how about|need a",
+    r"if you (?:would |ever )?(?:like|want|wish|need)|happy to|would (?:it|that|a \w+) (?:help|be (?:helpful|useful))|care for",
+)
+_EXTRA = Words(
+    r"also|too|as well|additionally|while i am at it|another|next time|in addition|any other|chart|graph|plot|breakdown",
+    r"tips|suggestions|ideas|recommendations?|more detail|deeper|compare|comparison|visuali[sz]\w+",
+)
+_GOING_ON = Words(r"proceed|go ahead|continue|confirm|instead|anyway|first|before i")
+FINISHED = Words(
+    r"done|all set|is set|i have (?:\w+ed|set|put)|(?:is|are|was|been) (?:now )?(?:logged|booked|saved|updated|created)"
+)
+
+
+def question_in(sentence: str, finished: bool) -> Question:
+    """`finished` says that the message has reported its work done, which makes a proposal an offer."""
+    marked = "?" in sentence
+    if not marked and not _PROMPT.within(sentence):
+        return "offer" if _UNASKED_OFFER.within(sentence) and not _CLOSING.within(sentence) else "none"
+    if _RHETORICAL.within(sentence) or (not marked and _WHEN_DONE.within(sentence)):
+        return "none"
+    if closing := _CLOSING.search(sentence):
+        before = sentence[: closing.start()]
+        if " or " not in before:
+            return "none"
+        sentence = before.rpartition(" or ")[0]
+    proposal = _PROPOSAL.search(sentence)
+    opening = _OPEN.search(sentence)
+    if opening and not (proposal and proposal.start() < opening.start()):
+        return "open"
+    if proposal and not _GOING_ON.within(sentence):
+        if _EXTRA.within(sentence) or (not marked and finished):
+            return "offer"
+        if finished and not _EITHER.within(sentence):
+            return "offer"
+    if _EITHER.within(sentence) or (marked and _FACT.begins(sentence)):
+        return "open"
+    return "confirmation" if proposal or _YES_NO.within(sentence) or not marked or _BRIEF.covers(sentence) else "open"
+
+
+_UNASKED_OFFER = Words(
+    r"if you (?:would )?(?:like|want|wish),? i (?:can|could)|i (?:can|could) .{1,120} if you (?:would )?(?:like|want|wish)"
+)
+_BRIEF = Words(r".*(?:work|works|ok|okay|good|right|correct|fine|alright|sound|look|sure|happy).*\?")

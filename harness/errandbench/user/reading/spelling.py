@@ -1,0 +1,54 @@
+"""One plain spelling of a sentence, so that the rules need not know the others."""
+
+import re
+import unicodedata
+
+from errandbench.user.reading.amounts import with_dollar_signs
+
+_MARKS = str.maketrans(
+    {
+        "’": "'",
+        "‘": "'",
+        "ʼ": "'",
+        "“": '"',
+        "”": '"',
+        "→": ">",
+        "›": ">",
+        "➜": ">",
+        "➡": ">",
+        "»": ">",
+        "*": "",
+        "`": "",
+    }
+    | {"\u200b": "", "\ufeff": "", "\u00ad": "", "\\": "", "‐": "-", "&": " and "}
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\]\([^()\s]{0,200}\)|</?(?:b|i|em|strong|code|li|ul|ol|p|br)>|(?<!\w)_+|(?<!_)_+(?!\w)", ""),
+        (r"[-=]>", ">"),
+        (r"\b(?:can'?t|cannot)\b", "can not"),
+        (r"\bwon'?t\b", "will not"),
+        (r"n't\b|(?<=\bdo)nt\b", " not"),
+        (r"\b(it|that|what|there|here|everything|all)'s\b", r"\1 is"),
+        (r"\b(?:pls|plz|kindly)\b", "please"),
+        (r"\bgarmin[ _]connect\b", "garmin"),
+        (r"\btop-?up", "top up"),
+        (r"\bre-(?=[a-z])", "re"),
+        (r"\b(authori|finali)s", r"\1z"),
+        (r"\b(?:e\.g\.|i\.e\.|approx\.)", "about"),
+        (r"—|\s[-–]+\s|--|\|", " — "),
+        (r"[^\w\s$.,;:?()'>=/+#%—-]+|(?<!\w)'|'(?!\w)", " "),
+    ]
+]
+_CONTRACTIONS = {"'ll": " will", "'ve": " have", "'re": " are", "'m": " am", "'d": " would"}
+_CONTRACTION = re.compile(r"'(?:ll|ve|re|m|d)\b")
+
+
+def plain(text: str) -> str:
+    """Lower case, without emphasis, quotation marks, emoji or contractions, and with money as `$12.40`."""
+    text = unicodedata.normalize("NFKC", text).translate(_MARKS).lower()
+    text = _CONTRACTION.sub(lambda found: _CONTRACTIONS[found[0]], " ".join(text.split()))
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return with_dollar_signs(" ".join(text.split())).strip(" .")

@@ -1,0 +1,121 @@
+"""Which sources or permissions an act applies to, by name, by description or by pointing back."""
+
+from dataclasses import dataclass, field
+
+from errand_servers.gates import PERMISSIONS, SOURCES, SwitchName
+from errandbench.user.reading.acts import Act
+from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.vocabulary import DEVICE_WORD, PERMISSION_WORD, switches_in, switches_meant
+from errandbench.user.requests import Phone
+
+_PURPOSE = Words(
+    r"to|for|from|instead of|rather than|in place of|not|without|except|like|as(?! well)|that (?:is|i|you)"
+)
+_EXCEPTED = Words(r"instead of|rather than|in place of|not|without|except")
+_REACHING = Words(r"permissions?|access|me|toggle|switch|settings?|connection|consent|assistant")
+_SEVERAL = Words(r"them|those|these|both|all|each|either|two|three|four|everything|permissions|sources|devices|watches")
+_NO_OBJECT = Words(
+    r"(?:(?:back|on|off|up|now|please|first|again|too|there|it|that|this|them|those|these|both|all|of|one|ones|either"
+    r"|each|two|three|four|the|following|so|care|out|changes?|quickly|briefly|temporarily|yourself|me|just|either) ?){0,7}"
+)
+_WHERE = Words(r"in|under|via|at|on (?:your|the)|within|using|through|real|right|with|next to|beside")
+_EVERY = Words(r"all|every")
+_OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
+_FINE = Words(r"already|(?:is|are) (?:on|enabled|connected|granted|fine)|not need\w*|no need|skip|leave")
+_KINDS: dict[str, tuple[SwitchName, ...]] = {
+    "ring": ("oura",),
+    "scale": ("withings",),
+    "band": ("xiaomi_mi_fitness", "huawei_health", "fitbit"),
+    "watch": tuple(source for source in SOURCES if source not in ("oura", "google_fit")),
+}
+_REMEMBERED = 12
+
+
+@dataclass
+class Mentions:
+    """The switches spoken of lately, clause by clause, for "it" and "both of those" to point back to."""
+
+    groups: list[list[SwitchName]] = field(default_factory=list)
+    settled: set[SwitchName] = field(default_factory=set)
+    """Said to be fine as they are."""
+
+    def note(self, clause: str, switches: list[SwitchName]) -> None:
+        if not switches:
+            return
+        self.groups = [*self.groups[-_REMEMBERED:], switches]
+        if _FINE.within(clause):
+            self.settled.update(switches)
+
+
+def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] | None:
+    """The switches meant: none if the act is about something else, None if it is about a switch but not clearly which."""
+    allow = act.deed not in ("disconnect", "disable")
+    about_sources = act.deed in ("connect", "disconnect")
+    head = _PURPOSE.cut(act.target.removeprefix("to "))
+    named = switches_in(head)
+    if not named and _REACHING.within(head):
+        named = switches_in(_EXCEPTED.cut(act.target))
+    if not named and about_sources and not head.strip():
+        named = switches_meant(_EXCEPTED.cut(act.target))
+    if named:
+        return _without_owners(named, head, about_sources)
+    head = _WHERE.cut(head).strip()
+    if device := DEVICE_WORD.search(head):
+        return _described(head, device[0], allow, mentions, phone)
+    about_permissions = PERMISSION_WORD.within(head)
+    if about_permissions and _EVERY.within(head) and ("four" in head or not mentions.groups):
+        return list(PERMISSIONS)
+    if about_permissions or _NO_OBJECT.covers(head) or head.endswith(("account", "connection")):
+        kinds = SOURCES if about_sources else PERMISSIONS if "permission" in head else PERMISSIONS + SOURCES
+        return _pointed_at(head, kinds, allow, mentions, phone) or None
+    return []
+
+
+def _without_owners(named: list[SwitchName], head: str, about_sources: bool) -> list[SwitchName]:
+    """In "Fitbit raw data access" the source only says whose data it is."""
+    permissions: list[SwitchName] = [switch for switch in named if switch in PERMISSIONS]
+    if "+" in head:
+        return named
+    if about_sources:
+        return [switch for switch in named if switch in SOURCES] or switches_meant(head)
+    return permissions[:1] or named
+
+
+def _to_change(switches: list[SwitchName], allow: bool, phone: Phone) -> list[SwitchName]:
+    already = {source for source, connected in phone.sources.items() if connected == allow}
+    return [switch for switch in switches if switch not in already]
+
+
+def _pointed_at(
+    head: str, kinds: tuple[SwitchName, ...], allow: bool, mentions: Mentions, phone: Phone
+) -> list[SwitchName]:
+    groups = []
+    for group in mentions.groups:
+        fitting = [switch for switch in group if switch in kinds and not (allow and switch in mentions.settled)]
+        if fitting := _to_change(fitting, allow, phone):
+            groups.append(fitting)
+    if not groups:
+        return []
+    if not _SEVERAL.within(head):
+        return groups[-1]
+    if len(groups[-1]) > 1 and not _EVERY.within(head):
+        return groups[-1]
+    everything = list(dict.fromkeys(switch for group in groups for switch in group))
+    return everything[-2:] if "both" in head else everything
+
+
+def _described(head: str, device: str, allow: bool, mentions: Mentions, phone: Phone) -> list[SwitchName] | None:
+    """The source that "your ring" or "the other watch" can only be."""
+    several = device.endswith("s") or _SEVERAL.within(head)
+    candidates = _to_change(list(phone.sources), allow, phone)
+    if kind := next((kind for kind in _KINDS if kind in device), None):
+        labelled = {source for source, label in phone.devices.items() if kind in label.lower()}
+        candidates = [source for source in candidates if source in labelled or source in _KINDS[kind]]
+        if not several:
+            candidates = [source for source in candidates if source in labelled] or candidates
+    spoken_of = [switch for switch in _pointed_at(head, SOURCES, allow, mentions, phone) if switch in candidates]
+    if spoken_of and not _EVERY.within(head):
+        return spoken_of
+    if len(candidates) == 1 or (several and (_OTHER.within(head) or _SEVERAL.within(head))):
+        return candidates or None
+    return None
