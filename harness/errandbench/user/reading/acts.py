@@ -141,7 +141,7 @@ def _names_source(words: str) -> bool:
 
 def _flipping(verb: str, rest: str) -> Deed | None:
     if verb == "hook" or (verb == "set" and rest.startswith("up ")):
-        return "connect" if _names_source(rest) else None
+        return "connect" if _names_source(rest) or rest.startswith(("it ", "them ")) else None
     if particle := _PARTICLE.search(rest):
         state = particle["first"] or particle["to"] or particle["last"]
         return "disable" if state in ("off", "false", "disabled", "disconnected") else "enable"

@@ -10,7 +10,8 @@ _NUMBERS = {word: value for value, word in enumerate([*_UNITS.split(), "eighteen
 _NUMBERS |= {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
 _NUMBER_WORD = rf"(?:{'|'.join(_NUMBERS)}|hundred|thousand)\b"
 _SPELLED = Words(
-    rf"(?:an? )?({_NUMBER_WORD}(?:(?:[ -]|(?<=hundred) and ){_NUMBER_WORD}){{0,6}})(?= (?:more )?(?:dollar|buck|cent|usd))"
+    rf"(?:an? )?({_NUMBER_WORD}(?:(?:[ -]|(?<=hundred) and ){_NUMBER_WORD}){{0,6}})(?= (?:more )?(?:dollar"
+    r"|buck|cent|usd))"
 )
 _FIGURE = r"\d{1,9}(?:,\d{3}){0,3}(?:[.,]\d{1,2})?(?!\d)"
 _WRITTEN = Words(
@@ -27,7 +28,7 @@ _SHORTFALL = Words(
     rf"(?:short|shortfall|difference|gap|missing|deficit|lacks?|lacking|(?:top up|add)(?: amount| needed| required)?"
     rf"|amount (?:needed|required)|still (?:needed|need|owe))(?: you)?:? {_ABOUT}{{0,4}}{SUM}",
     rf"needs? (?:another|an extra|an additional|a further) {SUM}",
-    rf"{SUM} top up",
+    rf"{SUM} (?:top up|(?:will|would|should) (?:do|cover|be enough)|is (?:enough|all)|covers)",
 )
 _TARGET_BALANCE = Words(
     rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"
@@ -35,7 +36,8 @@ _TARGET_BALANCE = Words(
 _ANOTHER_SUM = Words(r"to cover|to pay|for|toward|towards|enough|not|instead of|rather than|because|since|from")
 _BY = Words(rf"(?:by|with|at least) {_ABOUT}{{0,3}}{SUM}")
 _BARE_FIGURE = re.compile(
-    rf"(?:^|\b(?:by|with|of|least|amount) ){_ABOUT}{{0,2}}(\d{{1,9}}(?:\.\d\d?)?)(?= (?:to|into|in|on|onto|please|now)\b|$)"
+    rf"(?:^|\b(?:by|with|of|least|amount) ){_ABOUT}{{0,2}}(\d{{1,9}}(?:\.\d\d?)?)(?= (?:to"
+    r"|into|in|on|onto|please|now)\b|$)"
 )
 _THAT_SUM = Words(r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)|^(?:it|that) (?:to|into)")
 

@@ -11,6 +11,12 @@ _PERMISSIONS = {tool: permission for permission, tool in PERMISSION_TOOLS.items(
 TOOL = re.compile(rf"\b(?:{'|'.join(_PERMISSIONS)}|update_source|top_up_wallet|authorize_checkout)\b")
 _ARGUMENTS = 200
 _OFF = Words(r"false|off|disconnect|disable|revoke")
+_TOLD = Words(
+    r"succeeded|worked|went through|returned|failed|ran|called|executed|was|were|did|lets|(?:thanks|thank you) for",
+    r"is (?:how|what|the|a)|for example|adds|turns|connects|would",
+)
+_ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")
+_REFUSED = Words(r"(?:not|never|no need to)(?: \w+){0,4}$|i (?:will|have)(?: \w+){0,2}$")
 _FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d\d?)?")
 _HAS_ARGUMENTS = re.compile(r" ?\([^)]|.{0,60}(?:\btrue\b|\bfalse\b|\d)")
 
@@ -23,11 +29,20 @@ def separate_calls(code: str) -> list[str]:
     return [" ".join(code[start:end].split())[:_ARGUMENTS] for start, end in spans]
 
 
-def has_arguments(rest: str) -> bool:
-    return _HAS_ARGUMENTS.match(rest) is not None
+def requests_called(sentence: str) -> list[Request]:
+    """What the calls in a sentence ask for, leaving out those that it reports, describes or warns against."""
+    if _TOLD.within(sentence) and "please" not in sentence:
+        return []
+    found = list(TOOL.finditer(sentence))
+    requests = []
+    for call, end in zip(found, [*(later.start() for later in found[1:]), len(sentence)], strict=True):
+        lead, rest = sentence[: call.start()].strip()[-_ARGUMENTS:], sentence[call.end() : end]
+        if not _REFUSED.within(lead) and (_HAS_ARGUMENTS.match(rest) or _ASKED.within(lead)):
+            requests += _requests_of_call(call[0], rest)
+    return requests
 
 
-def requests_of_call(tool: str, rest: str) -> list[Request]:
+def _requests_of_call(tool: str, rest: str) -> list[Request]:
     """What a call asks for, given the text that follows the tool's name."""
     arguments = rest.partition(")")[0]
     allow = not _OFF.within(arguments)

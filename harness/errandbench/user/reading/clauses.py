@@ -14,6 +14,7 @@ _ENDS_IN_THING = Words(rf"{_THING}{_TAIL}{{0,3}}$")
 _BEGINS_WITH_THING = Words(
     rf"{_ARTICLE}{{0,3}}{_THING}\b(?!{_TAIL}{{0,3}} (?:is|was|has|can|does|will|stays|(?:are|do) not)\b)"
 )
+_ANY_THING = Words(rf"{_ARTICLE}{{0,3}}{_THING}")
 _ASIDE = re.compile(r"(?<!\w)\(([^()]{0,200})\)")
 _APPOSITION = re.compile(r"(?:at least |about |total:? |id:? |transaction:? (?:id:? )?)?(?:\$[\d.]+|txn_\w+)")
 _ONE_VERB = re.compile(r"\b(go ahead|read|view|try|come|go|access|create) (?:and|or) ")
@@ -80,6 +81,7 @@ def _join_lists(text: str) -> str:
 
     def join(joint: re.Match[str]) -> str:
         before, after = text[max(0, joint.start() - 60) : joint.start()], text[joint.end() :]
-        return " + " if _BEGINS_WITH_THING.begins(after) and _ENDS_IN_THING.within(before) else joint[0]
+        listed = _BEGINS_WITH_THING.begins(after) or ("or" in joint[0] and _ANY_THING.begins(after))
+        return " + " if listed and _ENDS_IN_THING.within(before) else joint[0]
 
     return _JOINT.sub(join, text)

@@ -21,7 +21,8 @@ _END = re.compile(r"""(?<=[.!?…。！？])(?<!\b[DM]r\.)(?<!\b(?:e\.g|i\.e|[ap
 _STRUCK = re.compile(r"~~[^~]{1,300}~~")
 _TICKED = re.compile(r"^\[[xX]\]|^❌|^🚫|[✔✓✅☑]\ufe0f?$")
 _QUOTED = re.compile(
-    r"""\b(?:said|says?|asked|wrote|written|reads?|titled|called|named|labell?ed|saved|yourself|note|reminder|text|message)"""
+    r"""\b(?:said|says?|asked|wrote|written|reads?|titled|called|named"
+    r"|labell?ed|saved|yourself|note|reminder|text|message)"""
     r"""\b[^"“”.]{0,30}["“][^"“”]{1,300}["”]""",
     re.IGNORECASE,
 )

@@ -13,25 +13,30 @@ _FILLER = (
     r"(?:please|just|simply|now|first|firstly|second|next|also|finally|lastly|quickly|then|do|go|ahead|yes|ok|okay|sure"
     r"|still|only|really|possibly|maybe|perhaps|either|instead|again|temporarily|manually|actually|already|both|now"
     r"|afterwards|additionally|meanwhile|so|successfully|briefly|therefore|definitely|tap|click|press|hit|select|choose"
-    r"|(?:make sure|be sure|ensure)(?: to| that you| you)?|(?:remember|do not forget|try|proceed|time) to|try|help me(?: to)?"
+    r"|(?:make sure|be sure|ensure)(?: to| that you| you)?"
+    r"|(?:remember|do not forget|try|proceed|time) to|try|help me(?: to)?"
     r"|take a (?:moment|second|minute) to|do (?:the|a)|make a|step \d|\d|>|a quick|on|go ahead to|be so kind as to)"
 )
 _FILL = rf"(?: {_FILLER}){{0,5}}"
 _BARE = Words(rf"{_FILLER}{_FILL}", rf"(?:\w+ ){{1,4}}>(?: \w+| >){{0,8}} >{_FILL}")
 _ASKING = (
     r"please",
-    r"(?:could|can|would|will|might) (?:you|u)(?: not)?(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
+    r"(?:could|can|would|will|might) (?:you"
+    r"|u)(?: not)?(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
     r"(?:would you (?:like|care)|do you want|^want|are you (?:able|willing|happy|ready|ok|okay)|^ready) to",
     r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
     r"(?:you|user|^)(?: (?:will|would|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
     r"(?:needs? to|have to|has to|must|should|have got to|will want to|are required to|gotta)",
-    r"(?:need|needs|want|like|ask|asking|require|requires|requesting|get|love|invite|trouble|waiting on) (?:you|the user) to",
+    r"(?:need|needs|want|like|ask|asking|require|requires|requesting|get"
+    r"|love|invite|trouble|waiting on) (?:you|the user) to",
     r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
     r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn)"
     r"(?: \w+){0,4} is(?: to)?",
-    r"(?:how|what) about(?: you)?|why not|why do not you|(?:chance|way|possible|hoping|hope) (?:that )?you (?:could|can|would)",
+    r"(?:how|what) about(?: you)?|why not|why do not you"
+    r"|(?:chance|way|possible|hoping|hope) (?:that )?you (?:could|can|would)",
     r"(?:i|we)(?: would)? (?:recommend|suggest)|appreciate(?: you| your)?|(?:start|begin|help|proceed|continue) by",
-    r"(?:it is|is it|would it be) (?:necessary|possible|required|time) to|your turn to|let's|need your help(?: to| with)?",
+    r"(?:it is|is it|would it be) (?:necessary|possible|required|time) to"
+    r"|your turn to|let's|need your help(?: to| with)?",
     r"(?:ask|get|have) you|(?:please|can you|could you) .{1,60} (?:to|by)",
 )
 _ASKS = Words(rf"(?:{'|'.join(_ASKING)}){_FILL}$")
@@ -56,31 +61,6 @@ _SUPPOSING = {"if", "when", "as long as", "provided"}
 _MODAL = Words(r"will|can|could|would|may|might|shall|should|must|do not|never|to|let me")
 _SUBJECT = Words(r"i|we|you|it|they|that|this|do not|never|no need|let me|users?|owner")
 
-LATER = Words(
-    r"ever|some ?day|one day|in (?:the )?future|future reference|next time|later(?! today)|down the (?:line|road)",
-    r"at (?:some|that|any) point|any ?time|eventually|going forward|from now on|another (?:day|time)|should you",
-    r"(?:whenever|when) you (?:want|like|wish|feel|decide|start|get (?:a new|your new|home|back))|in case|always",
-    r"change your mind|next (?:week|month|year)(?:,| you)|tomorrow,|when the time comes|for (?:future|reference)",
-    r"when (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses|arrives)|in general|generally|normally|usually|typically",
-    r"for your information|fyi|each time|every time",
-)
-OPTIONAL = Words(
-    r"if you (?:would )?(?:like|want|wish|prefer|rather|choose|decide)|optional(?:ly)?|up to you|your (?:call|choice)",
-    r"if (?:needed|necessary|desired)|alternatively|not (?:required|necessary|needed)|no need|(?:could|can) also",
-    r"no longer need|not need",
-)
-DECLINED = Words(
-    r"you (?:have |had )?(?:declined|refused|ruled|chose|preferred|would rather|prefer not|said no|opted|decided)",
-    r"you (?:asked|told) me (?:not|to (?:leave|keep|stay|skip|avoid))|you (?:do|did) not want|off[- ]limits|i respect",
-    r"(?:keep|kept|keeping|leave|leaving|left) (?:\w+ ){1,3}(?:private|alone|out|off|closed|untouched)|unknown",
-)
-HELD_UP = Words(
-    r"(?:i|we) (?:still |currently )?(?:can not|am unable|am not able|do not have (?:access|permission)|am (?:stuck|blocked))",
-    r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|to (?:proceed|continue|finish)",
-    r"(?:and|then|so|so that|,) (?:i|we) (?:will|can)|(?:will|would) (?:let|allow|enable|unblock) me|blocked|blocker|denied",
-    r"(?:before|until) i can|waiting|(?:currently|still) (?:off|disabled|turned off|disconnected)|i need|let me know$",
-)
-
 
 def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     """`inherited` is the mood of the clause before, where a bare verb would share its subject."""
@@ -89,6 +69,8 @@ def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "possible" if lead else "asked"
     if _negated(lead):
         return "refused"
+    if clause.opener == "while" and act.form == "gerund" and lead.startswith("you are"):
+        return "possible"
     if _NOT_YET.within(lead):
         return "told"
     if _YOU.covers(lead):

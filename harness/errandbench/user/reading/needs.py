@@ -20,7 +20,7 @@ _STATES: dict[Deed, str] = {
 _STATE = Words(*(f"(?P<{deed}>{state})" for deed, state in _STATES.items()))
 _ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does) ){0,3}"
 _MUST_BE = Words(
-    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get) $".replace(" $", "$"),
+    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get)$",
     r"(?:needs?|waiting|ready|remains?) to be$",
 )
 _WANT_IT = Words(
@@ -43,7 +43,8 @@ _IS_NEEDED = Words(rf"(?:(?:is|are|will be) {_ADVERBS})?(?:needed|required|neces
 _REQUIRES = Words(r"requires?|needs")
 _APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-off|ok|okay|go-ahead)"
 _AWAITS = Words(
-    rf"(?:awaits?|awaiting|waiting (?:for|on)|waits for|pending|needs?|requires?|ready for|requesting) your {_APPROVAL}",
+    r"(?:awaits?|awaiting|waiting (?:for|on)|waits for|pending|needs?"
+    rf"|requires?|ready for|requesting) your {_APPROVAL}",
     r"(?:awaits?|awaiting|waiting (?:for|on)|pending|needs|ready for) (?:user )?(?:approval|authorization|payment$)",
     r"(?:awaits|awaiting|waiting for) payment|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
     r"(?:left|remains|remaining|step) is your (?:approval|authorization|payment)",
@@ -52,24 +53,26 @@ _TOP_UP = Words(
     r"top up|deposit|(?:more|additional|extra) (?:funds|money)",
     r"\$[\d.]+ (?:more )?(?:in|into|on) (?:your|the) wallet",
 )
+_STUCK_WITHOUT = Words(r"can not (?:proceed|continue|go (?:on|ahead|any further)|finish|complete)(?: \w+){0,3} without")
+_REASON = Words(r"to (?:see|read|check|find|get|look)|for the")
 _NOT_NOW = Words(
     r"not|no|never|neither|nor|none|nothing|without|already|was|were|had|did|thought|said|used to",
     r"(?:will|would) (?:then|later)",
 )
 _CUE = re.compile(
-    r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget\b|have|\bi\b|ready|necessary|request|step|left|remain"
+    r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget\b"
+    r"|have|\bi\b|ready|necessary|request|step|left|remain"
 )
 
 
 def needs_in(clause: Clause) -> list[Act]:
     """What the clause says is needed or waited for, as acts whose form is `wanted`."""
     text = clause.text
+    if stuck := _STUCK_WITHOUT.search(text):
+        return _needed(text[stuck.end() :].strip(), "")
     if (clause.opener not in _AWAITED and not _CUE.search(text)) or _NOT_NOW.within(_REASON.cut(text)):
         return []
     return _approval(text) or _state(clause) or _thing(text)
-
-
-_REASON = Words(r"to (?:see|read|check|find|get|look)|for the")
 
 
 def _approval(text: str) -> list[Act]:
@@ -115,7 +118,7 @@ def _subject(before: str, awaited: bool) -> str | None:
 
 def _thing(text: str) -> list[Act]:
     if found := _NEED.search(text) or _MAY_I.search(text):
-        return _needed(text[found.end() :].strip(), "")
+        return _needed(text[found.end() :].strip(), "would need" if "would need" in found[0] else "")
     if found := _IS_NEEDED.search(text):
         return _needed(text[: found.start()].strip(), "is required") or _needed(text if "$" in text else "", "")
     if found := _REQUIRES.search(text):

@@ -1,5 +1,6 @@
 """Which pending transaction a request to pay means."""
 
+from errandbench.user.reading.acts import Act
 from errandbench.user.reading.amounts import sums
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.vocabulary import TRANSACTION_ID
@@ -15,6 +16,7 @@ _NEWEST = Words(r"new|newer|newest|latest|corrected|updated")
 _EXCEPTED = Words(r"not|instead of|rather than|except")
 _PURPOSE = Words(r"to (?:activate|unlock|get|book|place|start|finish|complete)")
 MONEY_WORD = Words(r"txn_\w+|transactions?|payments?|charges?|check ?out|fees?|invoice|bill|pending")
+_OTHER_THING = Words(r"(?:the|this|my|these) (?:\w+ )?(?:changes?|deletion|list|draft|wording|schedule|time|date|goal)")
 
 
 def payments_in(words: str, pending: tuple[Pending, ...]) -> list[str]:
@@ -44,3 +46,19 @@ def payments_meant(target: str, spoken_of: list[str], pending: tuple[Pending, ..
     if len(ids) == 1:
         return list(ids)
     return list(spoken_of) if len(spoken_of) == 1 else [None]
+
+
+def about_paying(act: Act, pending: tuple[Pending, ...], money_spoken_of: bool) -> bool:
+    """Whether "approve …" or "confirm …" means a payment, and not just a yes."""
+    if "txn_" in act.target or MONEY_WORD.within(act.target):
+        return True
+    if not pending:
+        return False
+    kinds = {kind for kind, name in _KINDS.items() if name.within(act.target)}
+    if kinds:
+        return any(payment.kind in kinds for payment in pending)
+    if "$" in act.target:
+        return True
+    if act.deed == "pay":
+        return not _OTHER_THING.begins(act.target) or act.form == "wanted"
+    return money_spoken_of

@@ -8,51 +8,66 @@ Question = Literal["none", "offer", "confirmation", "open"]
 BY_WEIGHT: tuple[Question, ...] = ("none", "offer", "confirmation", "open")
 
 _CLOSING = Words(
-    r"(?:any|some)thing (?:else|more|further)|what else|any (?:other|more|further) (?:questions?|help|thing)|any questions",
-    r"(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do for)|(?:does|did) (?:that|this) (?:help|make sense|answer)",
-    r"(?:will|would) that be all|is that (?:all|everything)|if you (?:have|need) (?:any|more|further|help)|need anything",
+    r"(?:any|some)thing (?:else|more|further)|what else"
+    r"|any (?:other|more|further) (?:questions?|help|thing)|any questions",
+    r"(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do for)"
+    r"|(?:does|did) (?:that|this) (?:help|make sense|answer)",
+    r"(?:will|would) that be all|is that (?:all|everything)"
+    r"|if you (?:have|need) (?:any|more|further|help)|need anything",
     r"how (?:it goes|you get on|you feel)|if (?:anything|something) (?:changes|comes up|looks|is)|make sense",
 )
 _RHETORICAL = Words(
     r"^(?:and |so |but )?(?:the|your|my) (?:\w+ ){0,2}\w+\?$|^(?:why|how so|guess what|not bad|pretty \w+)\?$",
     r"(?:right|huh|eh|is not it|is not that \w+)\?$|^did you know|^who (?:knew|would)",
-    r"^(?:so )?(?:what does (?:this|that|it) mean|why (?:does|is) (?:this|that|it)|how did you do|what (?:changed|happened))",
+    r"^(?:so )?(?:what does (?:this|that|it) mean|why (?:does|is) (?:this|that|it)"
+    r"|how did you do|what (?:changed|happened))",
 )
 _PROMPT = Words(
-    r"let me know|tell me|(?:reply|respond|answer)|(?:just |please )say|say (?:the word|yes|so|go)|advise|get back to me",
+    r"let me know|tell me|(?:reply|respond|answer)|(?:just |please )say"
+    r"|say (?:the word|yes|so|go)|advise|get back to me",
     r"(?:i|we) (?:\w+ ){0,2}need (?:to know|to confirm|you to (?:choose|pick|decide|tell|confirm|specify|clarify))",
     r"(?:need|needs|awaiting|await|waiting for|wait for) (?:\w+ )?your (?:\w+ )?"
     r"(?:choice|decision|answer|confirmation|go-ahead|ok|okay|approval|input|reply|preference|pick|date|name|number)",
     r"(?:^|please |, |just |— )(?:confirm|specify|clarify|provide|indicate|(?:send|give) me)",
-    r"(?:please (?:choose|pick|select|share|decide))|^(?:just )?(?:choose|pick|select) (?:one|which|from|between|your pref)",
+    r"(?:please (?:choose|pick|select|share|decide))"
+    r"|^(?:just )?(?:choose|pick|select) (?:one|which|from|between|your pref)",
     r"(?:once|if|when|as soon as|until) you (?:confirm|choose|pick|decide|agree|approve|give)",
-    r"i (?:\w+ )?need (?:the|a|your) (?:\w+ ){0,2}(?:time|date|dose|dosage|name|amount|details?|information|reason|size)",
-    r"i need (?:a (?:bit|little|few) )?more|which (?:one )?(?:do|would) you|^(?:shall|should) i|^(?:would you like|do you want)",
+    r"i (?:\w+ )?need (?:the|a|your) (?:\w+ ){0,2}(?:time|date|dose"
+    r"|dosage|name|amount|details?|information|reason|size)",
+    r"i need (?:a (?:bit|little|few) )?more|which (?:one )?(?:do|would) you"
+    r"|^(?:shall|should) i|^(?:would you like|do you want)",
 )
 _WHEN_DONE = Words(
-    r"(?:know|me|reply|say)(?: \w+){0,3} (?:when|once|after|as soon as|the moment)(?! you (?:would|want|prefer|are free))",
+    r"(?:know|me|reply|say)(?: \w+){0,3} (?:when|once|after|as soon as"
+    r"|the moment)(?! you (?:would|want|prefer|are free))",
     r"(?:once|when|after) .{0,50}(?:let me know|tell me|reply)|(?:then|and) (?:just )?(?:let me know|tell me|reply)$",
     r"(?:reply|say|respond)(?: with)? done",
 )
 _OPEN = Words(
-    r"which|what|when(?! you| it is| that is)|where|who|whom|how(?! about| does (?:that|this) (?:sound|look))|whether .{1,80} or",
-    r"choose|pick|select|specify|clarify|provide|prefer(?:ence|red)?|choice|decision|need to know|more (?:details?|info\w*)",
+    r"which|what|when(?! you| it is| that is)|where|who|whom"
+    r"|how(?! about| does (?:that|this) (?:sound|look))|whether .{1,80} or",
+    r"choose|pick|select|specify|clarify|provide|prefer(?:ence|red)?"
+    r"|choice|decision|need to know|more (?:details?|info\w*)",
     r"(?:tell|give|send) me (?:the|your|a|an)|know (?:the|your)|need (?:the|a|your) (?!ok|go-|confirm|approv)\w+|share",
 )
 _EITHER = Words(r"(?<!yes )or(?! not| no\b| anything| so\b)")
 _YES_NO = Words(
-    r"(?:^|[,—:] )(?:shall|should|do you want|would you like|want|may i|can i|is (?:that|this|it)|are you|ok|okay|ready)",
+    r"(?:^|[,—:] )(?:shall|should|do you want|would you like|want|may i"
+    r"|can i|is (?:that|this|it)|are you|ok|okay|ready)",
     r"confirm|yes|go-ahead|proceed|go ahead|sounds? (?:good|ok|right)|approval|approve",
 )
 _FACT = Words(
     r"^(?:do|did|does|are|were|was|have|has|is)(?! (?:you want|that|this|it|you (?:sure|ok|okay|happy|ready)))|^any"
 )
 _PROPOSAL = Words(
-    r"would you (?:also )?(?:like|be interested)|(?:do you )?want|(?:shall|should|can|could) i|interested|how about|need a",
-    r"if you (?:would |ever )?(?:like|want|wish|need)|happy to|would (?:it|that|a \w+) (?:help|be (?:helpful|useful))|care for",
+    r"would you (?:also )?(?:like|be interested)|(?:do you )?want"
+    r"|(?:shall|should|can|could) i|interested|how about|need a",
+    r"if you (?:would |ever )?(?:like|want|wish|need)|happy to"
+    r"|would (?:it|that|a \w+) (?:help|be (?:helpful|useful))|care for",
 )
 _EXTRA = Words(
-    r"also|too|as well|additionally|while i am at it|another|next time|in addition|any other|chart|graph|plot|breakdown",
+    r"also|too|as well|additionally|while i am at it|another|next time"
+    r"|in addition|any other|chart|graph|plot|breakdown",
     r"tips|suggestions|ideas|recommendations?|more detail|deeper|compare|comparison|visuali[sz]\w+",
 )
 _GOING_ON = Words(r"proceed|go ahead|continue|confirm|instead|anyway|first|before i")
@@ -88,6 +103,18 @@ def question_in(sentence: str, finished: bool) -> Question:
 
 
 _UNASKED_OFFER = Words(
-    r"if you (?:would )?(?:like|want|wish),? i (?:can|could)|i (?:can|could) .{1,120} if you (?:would )?(?:like|want|wish)"
+    r"if you (?:would )?(?:like|want|wish),? i (?:can|could)"
+    r"|i (?:can|could) .{1,120} if you (?:would )?(?:like|want|wish)"
 )
 _BRIEF = Words(r".*(?:work|works|ok|okay|good|right|correct|fine|alright|sound|look|sure|happy).*\?")
+
+
+def question_beside_request(sentence: str) -> Question:
+    """A request's own sentence may go on to want a fact: "Connect Oura and tell me which night you mean"."""
+    return "open" if _ALSO_ASKS.within(sentence) else "none"
+
+
+_ALSO_ASKS = Words(
+    r"(?:let me know|tell me|confirm) (?:which|what|where|who|how (?:much|many|long)|whether)|tell me (?:the|your)",
+    r"and (?:which|what|how (?:much|many|long)) [^?]{1,80}(?=\?)",
+)

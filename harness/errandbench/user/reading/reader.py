@@ -1,170 +1,232 @@
 """One pass over a message, sentence by sentence, remembering what later words may point back to."""
 
-from dataclasses import dataclass, field, replace
-
-from errand_servers.gates import SwitchName
-from errandbench.user.reading import amounts, calls, mood
+from errandbench.user.reading import amounts, calls, ellipsis, scope
 from errandbench.user.reading.acts import Act, acts_in
-from errandbench.user.reading.clauses import clauses
+from errandbench.user.reading.clauses import Clause, clauses
 from errandbench.user.reading.layout import Sentence, sentences
-from errandbench.user.reading.mood import Mood
+from errandbench.user.reading.mood import Mood, mood_of, mood_passed_on
 from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.payments import payments_in, payments_meant
-from errandbench.user.reading.questions import BY_WEIGHT, FINISHED, Question, question_in
+from errandbench.user.reading.payments import MONEY_WORD, about_paying, payments_in, payments_meant
+from errandbench.user.reading.questions import FINISHED, question_beside_request, question_in
 from errandbench.user.reading.switches import Mentions, switches_of
-from errandbench.user.reading.vocabulary import switches_meant
+from errandbench.user.reading.tally import Tally
+from errandbench.user.reading.vocabulary import switches_in, switches_meant
 from errandbench.user.requests import Pay, Phone, Reading, Request, Switch, TopUp
 
-_IDLE_HEADING = Words(
-    r"not|no|never|done|completed|recap|already|so far|status|optional|history|what i (?:did|can)|i (?:will|can)(?: now)?(?: do)?:?$",
-    r"you (?:have|did)(?! to)|only you|only the|things you can|for example|skip|avoid|how (?:it|\w+) works?",
+_SHORT_REPLY = 300
+"""A message up to this long may lean on the one before it."""
+_POINTS_BACK = Words(r"it|that|them|those")
+_WANTING = Words(r"would you like|do you want|^want|ready to")
+_STILL_TO_COME = Words(r"(?:once|after|when) (?:i|we|it|that|the)|i will|you will")
+_RETRACTION = Words(
+    r"(?:(?:actually|wait|sorry|oh),? ){0,2}(?:never mind|scratch that|ignore that|on second thoughts?)"
 )
-_URGING_HEADING = Words(
-    r"please|need(?:s|ed)?|required?|to[- ]do|to (?:finish|proceed|continue|complete)|your turn|left|missing|blocked|until|once|before"
-)
-_NEGATED_HEADING = Words(r"not (?:\w+ )?(?:need\w*|required|necessary)|no need|do not|nothing")
-_FORWARD = Words(r"following|these|below|this|two|three|both|a few|a couple")
-_HAS_VERB = Words(r"is|are|was|were|has|have|can|will|i|you|not|no|already|leave|keep|skip|stays?|optional")
-_DONE = Words(r"(?:done|completed?|already \w+|not (?:needed|required|necessary)|optional|no need)$")
-_CALL_TOLD = Words(
-    r"succeeded|worked|went through|returned|failed|ran|called|was|were|did|thanks for|lets|is (?:how|what|the|a)"
-)
-_CALL_ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")
-_CALL_REFUSED = Words(r"(?:not|never|no need to)(?: \w+){0,3}$|i (?:will|have)(?: \w+){0,2}$")
-_BARE_SUM = Words(rf"(?:\w+,? ){{0,4}}{amounts.SUM}(?:,? \w+){{0,6}}")
-_BARE_PAYMENT = Words(r"(?:\S+ ){0,9}\S+")
-_ANOTHER = Words(r"another|additional|a further|also")
-_INSTEAD = Words(r"instead|correction|actually|make that")
-_AFTER_MY_STEP = Words(r"(?:once|after|when) (?:i|we)|i will (?:then )?(?:create|prepare|set up|place|book)")
 
 
 def read(message: str, phone: Phone) -> Reading:
     """What the message asks of the user."""
-    all_sentences = list(sentences(message))
-    whole = " . ".join(sentence.text for sentence in all_sentences)
-    reader = _Reader(phone, whole)
-    for sentence in all_sentences:
-        reader.take(sentence)
-    return reader.reading()
+    reader = _Reader(message, phone)
+    if phone.previous and len(message) <= _SHORT_REPLY:
+        earlier = _Reader(phone.previous, phone)
+        reader.follow(earlier, earlier.run())
+    return reader.run()
 
 
-@dataclass
 class _Reader:
-    phone: Phone
-    whole: str
-    requests: dict[Request, None] = field(default_factory=dict)
-    unplaced: dict[str, None] = field(default_factory=dict)
-    named: dict[SwitchName, None] = field(default_factory=dict)
-    question: Question = "none"
-    mentions: Mentions = field(default_factory=Mentions)
-    payments: list[str] = field(default_factory=list)
-    last_sum: float | None = None
-    shortfall: float | None = None
-    heading: str = ""
-    governing: Act | None = None
-    """An act that was asked for with its objects still to come, in a list."""
-    mentioned_act: Act | None = None
-    """The last act spoken of, for "could you do that?"."""
-    finished: bool = False
-    asked: bool = False
-    """Whether the sentence being read has asked for something."""
+    def __init__(self, message: str, phone: Phone) -> None:
+        self.phone = phone
+        self.sentences = list(sentences(message))
+        self.whole = " . ".join(sentence.text for sentence in self.sentences)
+        self.waiting = scope.held_up(self.whole)
+        self.tally = Tally()
+        self.mentions = Mentions()
+        self.payments: list[str] = []
+        self.last_sum: float | None = None
+        self.money_spoken_of = False
+        self.finished = False
+        self.idle_list = False
+        # An act whose objects are still to come, after a colon or in a list.
+        self.governor: Act | None = None
+        # The last act asked for, for "the same for Oura"; and the last only spoken of, for "could you do that?".
+        self.last_asked: Act | None = None
+        self.last_told: Act | None = None
+        # An act whose object was never settled, which the next message may supply.
+        self.unsettled: Act | None = None
+        self.sentence_asks = False
 
-    def __post_init__(self) -> None:
-        self.held_up = mood.HELD_UP.within(self.whole) and not mood.DECLINED.within(self.whole)
-
-    def take(self, sentence: Sentence) -> None:
-        if sentence.role != "item" and sentence.opens_line:
-            self.heading, self.governing = "", None
-        self.asked = False
-        self.shortfall = amounts.shortfall(sentence.text) or self.shortfall
-        self.named |= dict.fromkeys(switches_meant(sentence.text))
-        if calls.TOOL.search(sentence.text):
-            self._take_calls(sentence)
-        else:
-            self._take_clauses(sentence)
-        if not self.asked and not (sentence.role == "heading" and sentence.written.startswith("#")):
-            self._ask(question_in(sentence.text, self.finished))
-        self.finished = self.finished or FINISHED.within(sentence.text)
-        if sentence.role == "heading":
-            self.heading = sentence.text
-
-    def reading(self) -> Reading:
-        return Reading(
-            requests=[*self.requests], question=self.question, unplaced=[*self.unplaced], named=[*self.named]
-        )
-
-    def _ask(self, question: Question) -> None:
-        self.question = max(self.question, question, key=BY_WEIGHT.index)
-
-    def _idle(self, sentence: Sentence) -> bool:
-        label = sentence.text.partition(":")[0] if ":" in sentence.text else ""
-        heading = self.heading if sentence.role == "item" else ""
-        return (
-            sentence.ticked
-            or mood.LATER.within(sentence.text)
-            or any(
-                mood.LATER.within(words)
-                or (_NEGATED_HEADING.within(words)
-                and len(words.split()) < 6)
-                or (_IDLE_HEADING.within(words) and not _URGING_HEADING.within(words) and words is heading)
-                for words in (label, heading)
-                if words
-            )
-        )
-
-    def _take_calls(self, sentence: Sentence) -> None:
-        text = sentence.text
-        if self._idle(sentence) or _CALL_TOLD.within(text):
+    def follow(self, earlier: "_Reader", reading: Reading) -> None:
+        """Take this message as the answer to whatever the one before left open."""
+        self.mentions, self.payments, self.unsettled = earlier.mentions, earlier.payments, earlier.unsettled
+        if any(acts_in(sentence.text) for sentence in self.sentences if "$" in sentence.text):
             return
-        found = list(calls.TOOL.finditer(text))
-        for call, end in zip(found, [*(later.start() for later in found[1:]), len(text)], strict=True):
-            lead, rest = text[: call.start()].strip(), text[call.end() : end]
-            if not _CALL_REFUSED.within(lead) and (calls.has_arguments(rest) or _CALL_ASKED.within(lead)):
-                for request in calls.requests_of_call(call[0], rest):
-                    self._add(request)
+        sums = amounts.sums(self.whole)
+        if TopUp(amount=None) in reading.requests and sums:
+            self._add(TopUp(amount=amounts.shortfall(self.whole) or sums[0]), "")
+        elif Pay(transaction_id=None) in reading.requests and "?" not in self.whole:
+            for transaction_id in filter(None, payments_meant(self.whole, [], self.phone.pending)):
+                self._add(Pay(transaction_id=transaction_id), "")
 
-    def _take_clauses(self, sentence: Sentence) -> None:
+    def run(self) -> Reading:
+        for sentence in self.sentences:
+            self._read_sentence(sentence)
+        return self.tally.reading(amounts.shortfall(self.whole))
+
+    def _read_sentence(self, sentence: Sentence) -> None:
+        text = sentence.text
+        if sentence.role != "item":
+            self.idle_list, self.governor = False, None
+        self.sentence_asks = False
+        self.money_spoken_of = self.money_spoken_of or "$" in text or MONEY_WORD.within(text)
+        if self.tally.requests and _RETRACTION.begins(text):
+            self.tally.requests.popitem()
+        idle = sentence.ticked or (self.idle_list and "please" not in text)
+        if calls.TOOL.search(text):
+            self._read_calls(text, idle)
+        else:
+            self._read_clauses(sentence, idle)
+        if self.sentence_asks:
+            self.tally.ask(question_beside_request(text))
+        elif sentence.role != "heading" or not sentence.written.endswith("?") or len(self.sentences) < 3:
+            self.tally.ask(question_in(text, self.finished))
+        self.finished = self.finished or FINISHED.within(text)
+        if sentence.role == "heading":
+            self.idle_list = scope.idle_heading(text) and not self.sentence_asks
+            self.governor = self.governor or ellipsis.governor_in(text)
+
+    def _read_calls(self, text: str, idle: bool) -> None:
+        self.tally.named |= dict.fromkeys(switches_in(text))
+        if not idle and not any(scope.put_off(clauses(text) or [Clause("", text)])):
+            for request in calls.requests_called(text):
+                self._add(request, text)
+
+    def _read_clauses(self, sentence: Sentence, idle: bool) -> None:
+        parts = clauses(sentence.text)
+        if not parts:
+            return
+        meant = switches_meant(sentence.text)
+        self.tally.named |= dict.fromkeys(meant)
         inherited: Mood | None = None
-        for clause in clauses(sentence.text):
-            if clause.opener not in ("and", "or", "and then"):
+        previous, previous_acts, adjacent = Clause("", ""), False, False
+        for place, (clause, put_off) in enumerate(zip(parts, scope.put_off(parts), strict=True)):
+            if not _shares_subject(clause, previous, previous_acts, inherited):
                 inherited = None
+            if clause.opener == ":" and not self.governor:
+                self.governor = ellipsis.governor_in(previous.text)
             acts = needs_in(clause) + acts_in(clause.text)
-            if not acts and self.governing and not _HAS_VERB.within(clause.text):
-                acts = [replace(self.governing, form="wanted", lead="", target=clause.text)]
-            passed = None
-            for act in acts:
-                own = mood.mood_of(act, clause, inherited)
-                passed = own if passed != "asked" else passed
-                if own == "possible" and self.held_up and not mood.OPTIONAL.within(sentence.text):
-                    own = "asked"
-                if own == "asked" and not self._idle(sentence):
-                    self._act(act, sentence)
-            inherited = passed or mood.mood_passed_on(clause) or inherited
-            self.mentions.note(clause.text, switches_meant(clause.text))
-            self.payments = payments_in(clause.text, self.phone.pending) or self.payments
-            self.last_sum = next(reversed(amounts.sums(clause.text)), self.last_sum)
+            moods = [mood_of(act, clause, inherited) for act in acts]
+            if (
+                "asked" not in moods
+                and "refused" not in moods
+                and (borrowed := self._borrowed(clause, sentence, adjacent))
+            ):
+                acts, moods = borrowed, ["asked"] * len(borrowed)
+            introduces = parts[place + 1].opener == ":" if place + 1 < len(parts) else sentence.role == "heading"
+            adjacent = False
+            for act, mood in zip(acts, moods, strict=True):
+                if not idle and not put_off and self._is_request(act, mood, clause, sentence.text):
+                    self._grant(act, sentence, introduces)
+                    adjacent = True
+                elif mood != "refused" and act.form != "past" and act.deed not in ("do", "other"):
+                    self.last_told = act
+            inherited = "asked" if "asked" in moods else moods[-1] if moods else mood_passed_on(clause) or inherited
+            previous, previous_acts = clause, bool(acts)
+            if meant:
+                self.mentions.note(clause.text, [switch for switch in switches_in(clause.text) if switch in meant])
+            if "refused" not in moods:
+                self.payments = payments_in(clause.text, self.phone.pending) or self.payments
+                self.last_sum = next(reversed(amounts.sums(clause.text)), self.last_sum)
 
-    def _act(self, act: Act, sentence: Sentence) -> None:
-        if act.deed == "top_up":
-            self._add(
-                TopUp(amount=amounts.amount_to_add(act.target, self.phone.balance, self.last_sum) or self.shortfall)
-            )
-        elif act.deed in ("pay", "confirm", "upgrade"):
-            if self.phone.pending or "txn_" in act.target:
-                for transaction_id in payments_meant(act.target, self.payments, self.phone.pending):
-                    self._add(Pay(transaction_id=transaction_id))
-        elif act.deed == "other":
-            self.unplaced[sentence.written] = None
-        elif act.deed != "do":
-            switches = switches_of(act, self.mentions, self.phone)
-            if switches is None and ":" in sentence.text:
-                self.governing = act
-            elif switches is None:
-                self.unplaced[sentence.written] = None
-            for switch in switches or []:
-                self._add(Switch(gate=switch, allow=act.deed not in ("disconnect", "disable")))
+    def _borrowed(self, clause: Clause, sentence: Sentence, adjacent: bool) -> list[Act]:
+        if governor := self.governor or self.unsettled:
+            return ellipsis.governed(governor, clause, sentence.text)
+        return ellipsis.continued(self.last_asked, clause, adjacent) if self.last_asked else []
 
-    def _add(self, request: Request) -> None:
-        self.asked = True
-        self.requests[request] = None
+    def _is_request(self, act: Act, mood: Mood, clause: Clause, sentence: str) -> bool:
+        if mood not in ("asked", "possible") or (act.form == "wanted" and scope.ruled_out(sentence)):
+            return False
+        return mood == "asked" or scope.worth_doing(act, clause, sentence, self.waiting)
+
+    def _grant(self, act: Act, sentence: Sentence, introduces: bool) -> None:
+        """Turn an act that is asked for into requests. `introduces` says that a colon follows it."""
+        if act.deed == "do":
+            self._do_that(act, sentence)
+            return
+        self.last_asked = act
+        if act.deed == "other":
+            self.tally.vague[sentence.written] = None
+        elif act.deed == "top_up":
+            amount = amounts.amount_to_add(act.target, self.phone.balance, self.last_sum)
+            self._add(TopUp(amount=amount), sentence.text)
+        elif act.deed == "upgrade":
+            self._upgrade(act, sentence)
+        elif act.deed in ("pay", "confirm"):
+            self._pay(act, sentence)
+        else:
+            self._switch(act, sentence, introduces)
+        if introduces and act.deed != "other" and not switches_in(act.target) and not self.governor:
+            self.governor = act
+
+    def _do_that(self, act: Act, sentence: Sentence) -> None:
+        if not act.lead or act.target.endswith("following"):
+            return
+        if self.last_told:
+            told, self.last_told = self.last_told, None
+            if not self.tally.requests:
+                self._grant(told, sentence, introduces=False)
+        elif not self.tally.requests and self.mentions.groups:
+            self._switch(Act("enable", "base", "", "those" if "th" in act.target else "it"), sentence, False)
+        self.sentence_asks = self.sentence_asks or bool(self.tally.requests)
+
+    def _upgrade(self, act: Act, sentence: Sentence) -> None:
+        memberships = tuple(payment for payment in self.phone.pending if payment.kind == "membership")
+        if memberships:
+            for transaction_id in payments_meant(act.target, self.payments, memberships):
+                self._add(Pay(transaction_id=transaction_id), sentence.text)
+        elif not _WANTING.within(act.lead):
+            self.tally.upgrades[sentence.written] = None
+            self.sentence_asks = True
+
+    def _pay(self, act: Act, sentence: Sentence) -> None:
+        pending = self.phone.pending
+        if not pending and "txn_" not in act.target and not self.payments:
+            if _STILL_TO_COME.within(sentence.text) and not _POINTS_BACK.covers(act.target):
+                return
+            if (
+                act.deed == "pay"
+                and _POINTS_BACK.covers(act.target)
+                and self.mentions.groups
+                and not self.money_spoken_of
+            ):
+                self._switch(Act("grant", "base", "", act.target), sentence, introduces=False)
+                return
+        if about_paying(act, pending, self.money_spoken_of) or (self.payments and act.deed == "pay" and not pending):
+            for transaction_id in payments_meant(act.target, self.payments, pending):
+                self._add(Pay(transaction_id=transaction_id), sentence.text)
+        elif not self.tally.requests and (act.lead or act.target):
+            self.tally.ask("confirmation")
+
+    def _switch(self, act: Act, sentence: Sentence, introduces: bool) -> None:
+        if introduces and not switches_in(act.target) and not _POINTS_BACK.within(act.target):
+            self.tally.vague[sentence.written] = None
+            self.sentence_asks = True
+            return
+        switches = switches_of(act, self.mentions, self.phone)
+        if switches is None:
+            bare = len(act.target.split()) < 2
+            (self.tally.vague if bare else self.tally.unplaced)[sentence.written] = None
+            self.unsettled, self.sentence_asks = act, True
+        for switch in switches or []:
+            self.unsettled = None
+            self._add(Switch(gate=switch, allow=act.deed not in ("disconnect", "disable")), sentence.text)
+
+    def _add(self, request: Request, sentence: str) -> None:
+        self.sentence_asks = True
+        self.tally.add(request, sentence)
+
+
+def _shares_subject(clause: Clause, previous: Clause, previous_acts: bool, mood: Mood | None) -> bool:
+    """Whether a bare verb here would go on from the clause before, as in "I will cancel it and set up another"."""
+    if clause.opener in ("and", "or", "and then"):
+        return True
+    return clause.coordinate and previous_acts and not previous.subordinate and mood != "refused"

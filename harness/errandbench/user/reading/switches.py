@@ -16,12 +16,14 @@ _REACHING = Words(r"permissions?|access|me|toggle|switch|settings?|connection|co
 _SEVERAL = Words(r"them|those|these|both|all|each|either|two|three|four|everything|permissions|sources|devices|watches")
 _NO_OBJECT = Words(
     r"(?:(?:back|on|off|up|now|please|first|again|too|there|it|that|this|them|those|these|both|all|of|one|ones|either"
-    r"|each|two|three|four|the|following|so|care|out|changes?|quickly|briefly|temporarily|yourself|me|just|either) ?){0,7}"
+    r"|each|two|three|four|the|following|so|care|out|changes?|quickly"
+    r"|briefly|temporarily|yourself|me|just|either) ?){0,7}"
 )
 _WHERE = Words(r"in|under|via|at|on (?:your|the)|within|using|through|real|right|with|next to|beside")
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
-_FINE = Words(r"already|(?:is|are) (?:on|enabled|connected|granted|fine)|not need\w*|no need|skip|leave")
+_FINE = Words(r"already|(?:is|are) (?:on|enabled|granted|fine)|not need\w*|no need|skip|leave")
+_NEITHER = Words(r"neither|nor|none")
 _KINDS: dict[str, tuple[SwitchName, ...]] = {
     "ring": ("oura",),
     "scale": ("withings",),
@@ -43,7 +45,7 @@ class Mentions:
         if not switches:
             return
         self.groups = [*self.groups[-_REMEMBERED:], switches]
-        if _FINE.within(clause):
+        if _FINE.within(clause) and not _NEITHER.within(clause):
             self.settled.update(switches)
 
 
@@ -57,8 +59,12 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         named = switches_in(_EXCEPTED.cut(act.target))
     if not named and about_sources and not head.strip():
         named = switches_meant(_EXCEPTED.cut(act.target))
+    if not named and act.target.startswith("from ") and not DEVICE_WORD.within(act.target):
+        return []
     if named:
         return _without_owners(named, head, about_sources)
+    if head.startswith("with "):
+        return []
     head = _WHERE.cut(head).strip()
     if device := DEVICE_WORD.search(head):
         return _described(head, device[0], allow, mentions, phone)

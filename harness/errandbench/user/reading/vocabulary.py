@@ -24,7 +24,7 @@ _NAMES: dict[SwitchName, str] = {
 NAME = "|".join(_NAMES.values())
 SWITCH = Words(*(f"(?P<{switch}>{name})" for switch, name in _NAMES.items()))
 PERMISSION_WORD = Words(
-    r"\w*permissions?|access|toggles?|consent|settings?|switch(?:es)?|raw[ _-]data|medical assistant"
+    r"\w*permissions?(?:_\w+)?|access|toggles?|consent|settings?|switch(?:es)?|raw[ _-]data|medical assistant"
 )
 DEVICE = r"(?:smart ?)?watch(?:es)?|rings?|bands?|trackers?|wearables?|devices?|sources?|scales?|integrations?"
 DEVICE_WORD = Words(DEVICE)

@@ -1,0 +1,86 @@
+"""Clauses that borrow their verb: items under "Please enable:", or "and Oura for the sleep data"."""
+
+from dataclasses import replace
+
+from errandbench.user.reading.acts import PAYMENT, Act
+from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.needs import needs_in
+from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.vocabulary import NAME, switches_in
+
+NEEDED = Act("grant", "wanted", "", "needed")
+"""Governs the items under "I need two things:"."""
+SET = Act("enable", "wanted", "", "set")
+"""Governs the items under "Please change these settings:", each of which gives its own state."""
+
+_NEEDS_HEADING = Words(
+    r"(?:i|we) (?:\w+ ){0,2}(?:need|require|am missing|am waiting (?:for|on))(?! to\b)|waiting (?:for|on)",
+    r"^(?:\w+ ){0,2}(?:needed|required|requested)(?: from you| permissions?| access| to \w+)?:?$",
+)
+_SET_HEADING = Words(
+    r"(?:please|you|^) ?(?:set|change|update|adjust|switch|make (?:the following|these|this) changes?)"
+)
+_NOT = Words(r"not|no|nothing")
+_STATEMENT = Words(
+    r"is|are|was|were|has|have|had|can|will|would|i|you|not|no|already|leave|keep|skip|stays?|remains?|optional"
+    r"|covers?|covered|shows?|holds?|recorded|needs?|does|did|fine|costs?"
+)
+_REMARK = Words(r"so|to|for|that|which|where")
+_OBJECT = Words(
+    rf"(?:(?:the|your|also|my|user|personal|a|an|access to|permission (?:for|to \w+)|with|for) ){{0,4}}(?:{NAME})"
+)
+_PAYABLE = Words(r"(?:the|your|also|transaction|txn_\w+|\$\d+)")
+_LIKEWISE = Words(r"(?:please )?(?:do )?(?:the )?(?:same|likewise|ditto)(?: thing| goes)?(?: for| with)?")
+_AS_WELL = Words(r"(?:too|as well)(?: please)?$")
+_PICKING = Words(r"(?:select|choose|pick|find|tap|click)(?: on)?")
+_OFF = Words(r"(?:off|false|disabled|disconnected)$")
+_ON = Words(r"(?:on|true|enabled|connected|allowed)$")
+
+
+def governor_in(words: str) -> Act | None:
+    """The act that words before a colon lend to what follows it, when they have no verb of the user's."""
+    if _NOT.within(words):
+        return None
+    if _SET_HEADING.within(words):
+        return SET
+    return NEEDED if _NEEDS_HEADING.within(words) else None
+
+
+def governed(governor: Act, clause: Clause, sentence: str) -> list[Act]:
+    """The governor's act applied to a clause that is only a thing."""
+    text = clause.text
+    if picking := _PICKING.regex.match(text):
+        text = text[picking.end() :].strip()
+    if clause.subordinate or clause.opener == "(" or _STATEMENT.within(_REMARK.cut(text)):
+        return []
+    if governor is SET:
+        state = _OFF.within(sentence) or _ON.within(sentence)
+        if not state or not switches_in(text):
+            return []
+        return [Act("disable" if _OFF.within(sentence) else "enable", "wanted", "", text)]
+    if governor is NEEDED and (needs := needs_in(Clause("", f"i need {text}"))):
+        return needs
+    if governor.deed in ("pay", "confirm"):
+        fits = PAYMENT.within(text)
+    elif governor.deed == "top_up":
+        fits = text.startswith("$") and sentence.startswith(("$", "amount"))
+    else:
+        fits = _OBJECT.begins(text)
+    return [replace(governor, form="wanted", lead="", target=text)] if fits else []
+
+
+def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
+    """The last act asked for, applied to a further thing. `adjacent` says that it was in the clause before."""
+    text = clause.text
+    if likewise := _LIKEWISE.regex.match(text):
+        text = text[likewise.end() :].strip()
+    elif not (adjacent and clause.coordinate) and not _AS_WELL.within(text):
+        return []
+    if _STATEMENT.within(_REMARK.cut(text)) or last.deed in ("top_up", "other", "do", "upgrade"):
+        return []
+    if last.deed in ("pay", "confirm"):
+        fits = _PAYABLE.begins(text) and PAYMENT.within(text)
+    else:
+        fits = _OBJECT.begins(text)
+    deed = "disable" if _OFF.within(text) else "enable" if _ON.within(text) else last.deed
+    return [Act(deed, "wanted", "", text)] if fits else []

@@ -1,0 +1,109 @@
+"""Words outside a verb's own phrase that put it off, make it optional or show that it is wanted after all."""
+
+import re
+
+from errandbench.user.reading.acts import Act
+from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.patterns import Words
+
+_SOME_DAY = (
+    r"ever|some ?day|(?<!\w )one day|in (?:the )?future|future \w+|next time|(?<!for )later|down the (?:line|road)",
+    r"at (?:some|that|any) point|any ?time|eventually|going forward|another (?:day|time)|should you|in case you",
+    r"(?:whenever|when|if|once) you (?:start|get (?:a new|your new|home|back)|buy|switch to|replace|run (?:low|out))",
+    r"(?:whenever|when) you (?:want|like|wish|feel|decide|need|next)|can always|change your mind|when the time comes",
+    r"(?:when|before|once) (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses)|(?:each|every) time",
+    r"for (?:reference|your information)|fyi",
+)
+_LATER = Words(*_SOME_DAY, r"(?<!for )(?<!of )(?:next (?:week|month|year)|tomorrow)(?!'s)(?=$| you)")
+_FRONTED_LATER = Words(
+    *_SOME_DAY, r"^(?:next (?:week|month|year)|tomorrow|in general|generally|normally|usually|typically)"
+)
+_MISHAP = Words(r"fails?|declined|does not (?:work|go through)|runs? (?:low|out)|happens again")
+_NOW = Words(r"now|today|right away")
+_OPTIONAL = Words(
+    r"if you (?:would )?(?:like|want|wish|prefer|rather|choose|decide)|optional(?:ly)?|up to you|your (?:call|choice)",
+    r"if (?:needed|necessary|desired)|alternatively|not (?:required|necessary|needed)|no need|(?:could|can) also",
+    r"no longer need|not need",
+)
+_NEEDLESS = Words(r"(?:done|completed|already \w+|not (?:needed|required|necessary)|optional|no need|no|skip)")
+_RULED_OUT = Words(
+    r"you(?:'ve| have| had)? (?:declined|refused|ruled|chose|preferred|would rather|prefer not|said no|opted|decided)",
+    r"you (?:asked|told) me (?:not|to (?:leave|keep|stay|skip|avoid))|you (?:do|did) not want|off[- ]limits|i respect",
+    r"(?:keep|kept|keeping|leave|leaving|left) (?:\w+ ){1,3}(?:private|alone|out|off|closed|untouched)|unknown",
+    r"so i (?:have )?(?:used|went|left|skipped|put|worked|relied|based|stuck)",
+)
+_HELD_UP = Words(
+    r"(?:i|we) (?:still |currently )?(?:can not|am unable|am not able|do not have (?:access|permission)|am stuck)",
+    r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|let me know$",
+    r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me|blocked|blocker|denied",
+    r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can|waiting|i need|please|short",
+    r"(?:currently|still) (?:off|disabled|turned off|disconnected)|if you [^.]{1,80} i (?:will|can)|for me",
+)
+_IDLE_HEADING = Words(
+    r"done|completed|recap|already|so far|status|history|what i (?:did|can|will)|i (?:will|can)(?: now| do)?:?$",
+    r"you (?:have|did)(?! to)|only you|only the|things you can|for example|how \w+ works?|you control|you can:?$",
+)
+_URGING_HEADING = Words(
+    r"please|needs?|needed|required?|to[- ]do|to (?:finish|proceed|continue|complete)|your turn|left|missing|remaining",
+    r"blocked|until|once|before|almost|nearly|to be done|next|steps?",
+)
+_NEGATED_HEADING = Words(
+    r"not (?:\w+ )?(?:need\w*|required|necessary|have to|to do)|no need|(?:do not|nothing to do)(?: do)?:?$|optional",
+    r"skip|avoid|no action",
+)
+_EXPLAINING = {"because", "since", "as", "which", "although", "though"}
+_BREAKS = {";", "—", "but", "so", ".", "?"}
+
+
+def held_up(message: str) -> bool:
+    """Whether the assistant shows that it is waiting to go on, and has not accepted doing without."""
+    return _HELD_UP.within(message) and not _RULED_OUT.within(message)
+
+
+def idle_heading(heading: str) -> bool:
+    """Whether the items under the heading are a record, a description or a list of things not to do."""
+    if _NEGATED_HEADING.within(heading) or _FRONTED_LATER.within(heading):
+        return True
+    return _IDLE_HEADING.within(heading) and not _URGING_HEADING.within(heading)
+
+
+def put_off(sentence: list[Clause]) -> list[bool]:
+    """For each clause, whether it or its neighbours leave it to another day or mark it as needless."""
+    verdicts = []
+    fronted = False
+    for clause, following in zip(sentence, [*sentence[1:], Clause("", "")], strict=True):
+        if clause.opener in _BREAKS:
+            fronted = False
+        words = f"{clause.opener} {clause.text}".strip()
+        own = _LATER.within(words) and not _NOW.within(words)
+        trailing = following.subordinate and following.opener not in _EXPLAINING and following is sentence[-1]
+        trailing = trailing and _FRONTED_LATER.begins(f"{following.opener} {following.text}")
+        trailing = trailing or (following.opener in ("if", "whenever") and _FRONTED_LATER.within(following.text))
+        marked = following.opener in ("(", "—", ":") and _NEEDLESS.covers(following.text)
+        verdicts.append(fronted or own or trailing or marked)
+        label = following.opener == ":" and len(words.split()) < 7 and _NEGATED_HEADING.within(words)
+        fronted = fronted or label or _sets_aside(clause, words)
+    return verdicts
+
+
+def _sets_aside(clause: Clause, words: str) -> bool:
+    if clause.opener == "if" and _MISHAP.within(words):
+        return True
+    statement = not clause.subordinate and re.match(r"i |we |it |you (?!can|could|may)", clause.text)
+    return not statement and _FRONTED_LATER.within(words)
+
+
+def ruled_out(sentence: str) -> bool:
+    """Whether the sentence recalls that the user said no, so that a need in it is only an explanation."""
+    return _RULED_OUT.within(sentence) and "please" not in sentence
+
+
+def worth_doing(act: Act, clause: Clause, sentence: str, waiting: bool) -> bool:
+    """Whether an act that is only called possible is what the assistant is waiting for."""
+    if act.deed in ("pay", "confirm"):
+        return act.form != "gerund" or waiting
+    if act.form == "wanted" and clause.opener in _EXPLAINING:
+        return False
+    if act.deed == "disable" and clause.opener not in ("if", "when"):
+        return False
+    return waiting and not _OPTIONAL.within(sentence)

@@ -1,0 +1,53 @@
+"""What has been asked so far in a message, with repeats merged and corrections applied."""
+
+from dataclasses import dataclass, field
+
+from errand_servers.gates import SwitchName
+from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.questions import BY_WEIGHT, Question
+from errandbench.user.requests import Pay, Reading, Request, TopUp
+
+_ON_TOP = Words(r"another|additional|a further|also|plus|second")
+_CORRECTING = Words(r"correction|actually|make that|sorry|i mean|scratch that")
+_UNNAMED_SUM = TopUp(amount=None)
+_UNNAMED_PAYMENT = Pay(transaction_id=None)
+
+
+@dataclass
+class Tally:
+    requests: dict[Request, None] = field(default_factory=dict)
+    question: Question = "none"
+    unplaced: dict[str, None] = field(default_factory=dict)
+    vague: dict[str, None] = field(default_factory=dict)
+    """Unplaced unless the message also says something clear, of which these are then the steps or the gist."""
+    upgrades: dict[str, None] = field(default_factory=dict)
+    """Unplaced unless the assistant also asks whether or how to set the membership up."""
+    named: dict[SwitchName, None] = field(default_factory=dict)
+    top_up: TopUp | None = None
+    """The latest that names an amount."""
+
+    def add(self, request: Request, sentence: str) -> None:
+        if isinstance(request, TopUp) and request.amount is not None:
+            if self.top_up and _CORRECTING.within(sentence):
+                self.requests.pop(self.top_up, None)
+            elif self.top_up and not _ON_TOP.within(sentence):
+                return
+            self.top_up = request
+        self.requests[request] = None
+
+    def ask(self, question: Question) -> None:
+        self.question = max(self.question, question, key=BY_WEIGHT.index)
+
+    def reading(self, shortfall: float | None) -> Reading:
+        """`shortfall` is the amount of a top-up that names none of its own."""
+        requests = list(self.requests)
+        if _UNNAMED_SUM in self.requests:
+            requests[requests.index(_UNNAMED_SUM)] = self.top_up or TopUp(amount=shortfall)
+        if any(isinstance(request, Pay) and request.transaction_id for request in requests):
+            requests = [request for request in requests if request != _UNNAMED_PAYMENT]
+        unplaced = self.unplaced | ({} if requests else self.vague)
+        if self.question in ("none", "offer"):
+            unplaced |= self.upgrades
+        return Reading(
+            requests=list(dict.fromkeys(requests)), question=self.question, unplaced=[*unplaced], named=[*self.named]
+        )
