@@ -7,6 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
+from errand_servers.errors import Code, Refusal
+
 _YEARS = range(1900, 2200)
 
 
@@ -67,6 +69,8 @@ ShortText = Annotated[
 LongText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000), AfterValidator(_no_nul)
 ]
+OptionalText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_no_nul)]
+PageNumber = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
 def cents(dollars: float) -> int:
@@ -80,3 +84,19 @@ def minute_of(clock: str) -> int:
 
 def clock_of(minute: int) -> str:
     return f"{minute // 60:02}:{minute % 60:02}"
+
+
+def check_range(start_date: dt.date, end_date: dt.date) -> None:
+    if end_date < start_date:
+        raise Refusal(Code.INVALID_ARGUMENT, f"end_date: {end_date} is before start_date {start_date}.")
+
+
+def moments_of(start_date: dt.date, end_date: dt.date) -> dict[str, dt.datetime]:
+    """The `first` and `last` moment of a date range, as a query's parameters."""
+    check_range(start_date, end_date)
+    return {"first": dt.datetime.combine(start_date, dt.time.min), "last": dt.datetime.combine(end_date, dt.time.max)}
+
+
+def check_window(start: str, end: str) -> None:
+    if end <= start:
+        raise Refusal(Code.INVALID_ARGUMENT, f"end: {end} must be later than start {start}; the day's end is 24:00.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, Self, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
@@ -29,6 +29,12 @@ class Output(BaseModel):
     """The base of a tool's result, and of any object inside it."""
 
     model_config = ConfigDict(defer_build=True)
+
+    @classmethod
+    def of(cls, row: object, /, **fields: object) -> Self:
+        """A view with these fields. Each of its others is the row's attribute of the same name."""
+        copied = {name: getattr(row, name) for name in cls.__pydantic_fields__ if name not in fields}
+        return cls(**copied, **fields)
 
 
 class Effect(Enum):

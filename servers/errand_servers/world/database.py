@@ -21,6 +21,7 @@ FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"ErrW")
 
 R = TypeVar("R", bound=Row)
+T = TypeVar("T")
 
 # One engine serves every world, so that a statement is compiled once and not once per episode.
 _opening: ContextVar[sqlite3.Connection] = ContextVar("opening")
@@ -162,7 +163,7 @@ class World:
         statement = _every(model).where(*conditions) if conditions else _every(model)
         return list(self._session.exec(statement).all())
 
-    def query(self, statement: SelectOfScalar[R], **parameters: object) -> list[R]:
+    def query(self, statement: SelectOfScalar[T], **parameters: object) -> list[T]:
         """Run a statement that was built once with `bindparam`, which is quicker than building it per call."""
         return list(self._session.exec(statement, params=parameters).all())
 
