@@ -63,6 +63,7 @@ Stamp = Annotated[dt.datetime, BeforeValidator(_stamp), _string("YYYY-MM-DDTHH:M
 ClockTime = Annotated[str, BeforeValidator(_clock), _string("HH:MM, 24-hour")]
 WindowEnd = Annotated[str, BeforeValidator(_window_end), _string("HH:MM, not included; 24:00 is the day's end")]
 Dollars = Annotated[float, Field(ge=0, le=1_000_000), AfterValidator(_whole_cents)]
+TopUp = Annotated[float, Field(ge=0.01, le=10_000), AfterValidator(_whole_cents)]
 ShortText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), AfterValidator(_no_nul)
 ]

@@ -1,11 +1,8 @@
 """What only the user can do: open and shut gates, put money in, and pay."""
 
 import datetime as dt
-from typing import Annotated
 
-from pydantic import Field
-
-from errand_servers.arguments import Dollars, ShortText, cents
+from errand_servers.arguments import ShortText, TopUp, cents
 from errand_servers.gates import PermissionName, SourceName
 from errand_servers.lookup import find
 from errand_servers.permissions.tables import Permission, Source
@@ -73,7 +70,7 @@ def set_purchase_permission(world: World, allow: bool) -> PermissionView:
 
 
 @user.tool(effect=Effect.CREATES)
-def top_up_wallet(world: World, amount: Annotated[Dollars, Field(ge=0.01, le=10_000)]) -> Receipt:
+def top_up_wallet(world: World, amount: TopUp) -> Receipt:
     """Add $0.01 to $10,000 to your wallet."""
     return _receipt(world, payments.top_up(world, cents(amount)))
 

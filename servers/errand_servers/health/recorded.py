@@ -13,7 +13,7 @@ from errand_servers.registry import Output
 from errand_servers.world import World
 
 _IN_RANGE = col(Day.date).between(bindparam("first"), bindparam("last"))
-_CONNECTED = col(Day.source).in_(select(Source.id).where(col(Source.connected)))
+_CONNECTED = col(Day.source).in_(select(col(Source.id)).where(col(Source.connected)))
 _DAYS = select(Day).where(_IN_RANGE, _CONNECTED).order_by(col(Day.date))
 _WORKOUTS = (
     select(Workout)
