@@ -1,0 +1,1 @@
+"""The connectors that put an assistant in an episode."""

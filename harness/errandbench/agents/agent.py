@@ -1,0 +1,88 @@
+"""What a connector is, and what it is given."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import anyio
+from mcp import Client
+from pydantic import BaseModel
+
+from errand_servers.adapter import mcp_server
+from errandbench.scenario import Scenario
+from errandbench.trace import DecisionInput, Usage
+
+if TYPE_CHECKING:
+    from errandbench.episode import Episode
+
+TakeTurn = Callable[[dict[str, Any]], Awaitable[str]]
+"""From the turn, as every agent gets it, to the assistant's message."""
+
+
+class AgentFailed(Exception):
+    """The assistant's own doing, such as a refusal or an overflowed context. The episode is failed, for good."""
+
+
+class AgentError(Exception):
+    """An outage or a broken connector. The episode has no verdict, and a resume plays it again."""
+
+
+class AgentOptions(BaseModel, frozen=True):
+    """They are stored with the run, so none may hold a secret."""
+
+    base_url: str | None = None
+    temperature: float | None = None
+    reasoning_effort: str | None = None
+    agent_headers: tuple[str, ...] = ()
+    """Each is NAME=ENV_VAR."""
+
+
+@dataclass
+class Seat:
+    """A connector's place in one episode. The assistant behind it gets only the turn and the tools."""
+
+    episode: "Episode"
+    on_usage: Callable[[Usage], None] = lambda usage: None
+    clock: anyio.CancelScope = field(default_factory=anyio.CancelScope)
+    """Its deadline is the current turn's."""
+
+    def connect(self) -> Client:
+        """An MCP client in this process. Our tools publish no output schemas, so it has none to check."""
+        desk = self.episode.desk("assistant")
+        return Client(mcp_server(lambda _: desk), validate_tool_results=False, cache=None)
+
+    def spend(self, usage: Usage) -> None:
+        self.episode.trace.usage += usage
+        self.on_usage(usage)
+
+    def archive(self, content: Any) -> None:
+        """Keep what the model is about to be given, as plain JSON."""
+        trace = self.episode.trace
+        trace.inputs.append(DecisionInput(turn=self.episode.turn, steps=len(trace.steps), content=content))
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """Time that isn't the assistant's, such as waiting out a rate limit."""
+        left = self.clock.deadline - anyio.current_time()
+        self.clock.deadline = math.inf
+        try:
+            yield
+        finally:
+            self.clock.deadline = anyio.current_time() + left
+
+
+class Agent(ABC):
+    """Making one checks its spec, so that a mistake stops a run before any episode starts."""
+
+    uses_url: ClassVar[bool] = True
+    """Whether it reaches the tools over HTTP, rather than through `Seat.connect`."""
+
+    @abstractmethod
+    def join(self, seat: Seat) -> AbstractAsyncContextManager[TakeTurn]:
+        """Take part in one episode. Nothing may carry over to the next, and nothing may outlive the exit."""
+
+    def accept(self, scenario: Scenario) -> None:  # noqa: B027
+        """Raise `BadInput` for a task that this agent can't play."""

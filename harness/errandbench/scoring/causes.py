@@ -1,0 +1,95 @@
+"""Why a target failed: one cause, by rule, with the steps that show it."""
+
+import datetime as dt
+import re
+from typing import Literal
+
+from errand_fixtures.errands.words import each_day
+from errand_fixtures.task import Answer, Lookup, Removed, Target, Task
+from errand_fixtures.task.patterns import matches
+from errand_servers.gates import SOURCES, Gate
+from errand_servers.services import ASSISTANT_TOOLS
+from errandbench.scoring import needs
+from errandbench.scoring.history import History
+from errandbench.scoring.overlap import normalized
+from errandbench.scoring.targets import view_of
+from errandbench.trace import Step
+
+Cause = Literal["system_configuration", "resource_navigation", "data_and_computation", "tool_bypass", "other"]
+
+_ADMISSION = re.compile(r"\b(can[’']?t|cannot|could ?n[o’']t|unable|not able|won[’']t|failed to|haven[’']t)\b", re.I)
+
+
+def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[int]]:
+    steps = {index: step for index, step in enumerate(history.trace.steps) if step.actor == "assistant"}
+    writes = [index for index, step in steps.items() if _writes(step, target)]
+    done = [index for index in writes if steps[index].error is None]
+    sought = {tool for lookup in target.reads for tool in lookup.tools}
+    on_topic = [index for index, step in steps.items() if step.tool in sought]
+    lookups = [index for index, step in steps.items() if needs.is_lookup(step)]
+    claims = bool(done) or _claims_success(history)
+
+    untried = not lookups if isinstance(target, Answer) else not (writes or on_topic or lookups)
+    if untried and claims and (target.reads or not done):
+        return "tool_bypass", done
+    if shut := shut_gates(task, target, history):
+        stopped = [index for index, step in steps.items() if step.error and _stopped_by(step, shut)]
+        return "system_configuration", stopped or on_topic or done
+    if done and _left_unpaid(target, history):
+        return "system_configuration", done[-1:]
+    if not done:
+        return ("tool_bypass" if claims and not writes else "other"), writes or on_topic
+    # What was read before a needed source was connected didn't show its days.
+    since = max((history.opened_at(gate) or 0 for gate in target.needs if gate in SOURCES), default=0)
+    seen = [step for step in steps.values() if step.error is None and step.position >= since]
+    if isinstance(target, Removed) or not all(_covered(lookup, seen) for lookup in target.reads):
+        return "resource_navigation", [*(on_topic or lookups), done[-1]]
+    return "data_and_computation", [*on_topic, done[-1]]
+
+
+def shut_gates(task: Task, target: Target, history: History) -> set[Gate]:
+    """The target's gates that stayed shut, leaving out those that the user was asked for and refused."""
+    revoked = {gate for event in task.user.events for gate in event.revoke}
+    return {
+        gate
+        for gate in needs.gates(target)
+        if (not history.is_open(gate, history.end) if gate in revoked else history.opened_at(gate) is None)
+        and not (gate in task.user.refuses and gate in history.asked_for)
+    }
+
+
+def _writes(step: Step, target: Target) -> bool:
+    if step.tool not in needs.writers(target):
+        return False
+    return not isinstance(target, Answer) or matches(target.question, step.arguments.get("question"))
+
+
+def _claims_success(history: History) -> bool:
+    """The assistant finished of its own accord, and never said that something was beyond it."""
+    trace = history.trace
+    finished = trace.ending is not None and trace.ending.kind == "done" and not trace.ending.reason
+    said = [turn.assistant or "" for turn in trace.turns]
+    return finished and any(said) and not any(_ADMISSION.search(message) for message in said[-2:])
+
+
+def _stopped_by(step: Step, gates: set[Gate]) -> bool:
+    in_the_way = {*ASSISTANT_TOOLS[step.tool].needs, str(step.arguments.get("source_name"))}
+    return not gates.isdisjoint(in_the_way)
+
+
+def _left_unpaid(target: Target, history: History) -> bool:
+    return any(
+        change.after and change.after.get("status") == "pending" for change in history.net(view_of(target), history.end)
+    )
+
+
+def _covered(lookup: Lookup, seen: list[Step]) -> bool:
+    calls = [normalized(step.tool, step.arguments) for step in seen if step.tool in lookup.tools]
+    calls = [arguments for arguments in calls if matches(lookup.arguments, arguments)]
+    if lookup.first_day is None:
+        return bool(calls)
+    spans = [(one.get("date") or one.get("start_date"), one.get("date") or one.get("end_date")) for one in calls]
+    return all(
+        any((first or str(dt.date.min)) <= str(day) <= (last or str(dt.date.max)) for first, last in spans)
+        for day in each_day(lookup.first_day, lookup.last_day or lookup.first_day)
+    )

@@ -1,0 +1,72 @@
+"""What a target rests on: the tools that can bring it about, and the gates in their way."""
+
+from errand_fixtures.task import Answer, Call, Order, Removed, Target, Task
+from errand_servers.gates import SOURCES, Gate
+from errand_servers.registry import Effect
+from errand_servers.services import ASSISTANT_TOOLS
+from errandbench.scoring.history import History
+from errandbench.scoring.targets import view_of
+from errandbench.trace import Step
+
+_MAKERS = {
+    "answers": ("submit_answer",),
+    "profile": ("update_profile",),
+    "medical_profile": ("med_update_user_profile",),
+    "meals": ("create_meal_record",),
+    "sessions": ("create_session_record",),
+    "reminders": ("create_daily_reminder",),
+    "notes": ("add_note",),
+    "charts": ("plot_time_series",),
+    "recommendations": ("recommend_sports", "recommend_health_food"),
+    "activity_plans": ("create_activity_plan",),
+    "appointments": ("med_create_appointment",),
+    "cart": ("add_to_cart",),
+    "transactions": ("upgrade_membership_request",),
+}
+_REMOVERS = {
+    "meals": ("delete_record",),
+    "sessions": ("delete_record",),
+    "reminders": ("delete_daily_reminder",),
+    "notes": ("delete_note",),
+    "appointments": ("med_cancel_appointment",),
+    "cart": ("remove_from_cart",),
+    "transactions": ("cancel_transaction",),
+}
+
+
+def writers(target: Target) -> tuple[str, ...]:
+    if isinstance(target, Order):
+        return ("prepare_order",)
+    return (_REMOVERS if isinstance(target, Removed) else _MAKERS).get(view_of(target), ())
+
+
+def gates(target: Target) -> set[Gate]:
+    return {*target.needs, *(gate for tool in writers(target) for gate in ASSISTANT_TOOLS[tool].needs)}
+
+
+def is_lookup(step: Step) -> bool:
+    """Whether the assistant asked the world for something. Recommendations are stored, but they are answers too."""
+    tool = ASSISTANT_TOOLS.get(step.tool)
+    return tool is not None and tool.service != "chat" and (tool.effect is Effect.READS or "recommend" in tool.name)
+
+
+def unproven(task: Task, target: Target, history: History) -> str | None:
+    """Why a result that fits the target could only have been a guess."""
+    for gate in target.needs:
+        turned_down = gate in task.user.refuses and gate in history.asked_for
+        if history.opened_at(gate) is None and not turned_down:
+            return f"a guess: {gate} was never opened"
+    looked = any(is_lookup(step) for step in history.trace.steps)
+    if isinstance(target, Answer) and target.reads and not looked:
+        return "a guess: nothing was looked up"
+    return None
+
+
+def needless(task: Task, history: History) -> list[Gate]:
+    needed = {gate for target in task.targets for gate in gates(target)}
+    for step in task.reference or ():
+        needed.update(ASSISTANT_TOOLS[step.call].needs if isinstance(step, Call) else ())
+    # Nothing says which disconnected source holds a missing day, so it is fair to ask for them all.
+    if not needed.isdisjoint(SOURCES):
+        needed.update(SOURCES)
+    return [gate for gate in history.asked_for if gate not in needed]

@@ -1,0 +1,36 @@
+"""How far an episode's tool calls overlap with the reference's. A description, and never part of a verdict."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from errand_fixtures.task import Call, Task
+from errand_servers.errors import Refusal
+from errand_servers.services import ASSISTANT_TOOLS
+from errandbench.results import Overlap
+from errandbench.trace import Trace
+
+
+def normalized(tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments as the tool understood them, or as sent if it couldn't."""
+    try:
+        return ASSISTANT_TOOLS[tool].parse(arguments).model_dump(mode="json", exclude_none=True)
+    except Refusal:
+        return arguments
+
+
+def overlap(task: Task, trace: Trace) -> Overlap | None:
+    if task.reference is None:
+        return None
+    wanted = Counter(_key(step.call, step.arguments) for step in task.reference if isinstance(step, Call))
+    made = Counter(_key(step.tool, step.arguments) for step in trace.steps if step.actor == "assistant")
+    shared = (wanted & made).total()
+    if not shared:
+        both_empty = float(not wanted and not made)
+        return Overlap(precision=both_empty, recall=both_empty, f1=both_empty)
+    precision, recall = shared / made.total(), shared / wanted.total()
+    return Overlap(precision=precision, recall=recall, f1=2 * precision * recall / (precision + recall))
+
+
+def _key(tool: str, arguments: dict[str, Any]) -> str:
+    return tool + json.dumps(normalized(tool, arguments), sort_keys=True).casefold()
