@@ -66,10 +66,10 @@ class ErrandScenario(Scenario):
         if self.draft is None and self.task.reference is None:
             raise BadInput(f"task {self.id} has no reference steps, so `{name}` can't play it; choose an --agent")
         if name == "careless":
-            return lambda player: self._solve(Careless(player))
-        return self._solve
+            return lambda player: self.solve(Careless(player))
+        return self.solve
 
-    async def _solve(self, assistant: Assistant) -> None:
+    async def solve(self, assistant: Assistant) -> None:
         if self.draft:
             await self.draft.solve(assistant)
         else:
@@ -80,7 +80,7 @@ class ErrandScenario(Scenario):
         if self.draft is None or self.task.reference is not None:
             return
         if reference_trace is None:
-            with await rehearse(self, self._solve) as episode:
+            with await rehearse(self, self.solve) as episode:
                 reference_trace = episode.trace
         self.task.reference = [move.step for move in moves_of(reference_trace)]
 

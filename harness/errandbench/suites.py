@@ -19,6 +19,10 @@ DEFAULT_SUITE = "smoke"
 SUITES: dict[str, list[str]] = {**errand_suites.SUITES}
 
 
+class UnknownTask(BadInput):
+    pass
+
+
 def restored(kind: str, data: dict[str, Any]) -> Scenario:
     """A task as a run stored it."""
     return ErrandScenario.from_data(data)
@@ -34,7 +38,7 @@ def by_id(task_id: str, seed: int = 0, days: int | None = None) -> Scenario:
         return ErrandScenario(draft.task, draft)
     close = difflib.get_close_matches(task_id[:100], [task for ids in SUITES.values() for task in ids], 1)
     hint = f"did you mean {close[0]}?" if close else "`errandbench tasks --suite core` lists them"
-    raise BadInput(f"unknown task {task_id[:100]!r}; {hint}")
+    raise UnknownTask(f"unknown task {task_id[:100]!r}; {hint}")
 
 
 def is_file(name: str) -> bool:

@@ -1,0 +1,33 @@
+"""`--agent SPEC`. Each connector is imported only when it is chosen."""
+
+from errand_servers.errors import BadInput
+from errandbench.agents.agent import Agent, AgentOptions
+from errandbench.agents.scripted import ScriptedAgent, idle
+
+SCRIPTED = ("reference", "idle", "careless")
+PRODUCTS = ("claude-code", "codex", "gemini-cli", "opencode")
+
+
+def agent_for(spec: str, options: AgentOptions) -> Agent:
+    scheme, _, rest = spec.partition(":")
+    remote = scheme.lower() in ("http", "https")
+    if options.agent_headers and not remote:
+        raise BadInput("--agent-header goes with an http:// or https:// agent")
+    if scheme != "model" and (options.base_url or options.temperature is not None or options.reasoning_effort):
+        raise BadInput("--base-url, --temperature and --reasoning-effort go with a model:PROVIDER:NAME agent")
+    if spec in SCRIPTED:
+        return ScriptedAgent(lambda scenario: idle if spec == "idle" else scenario.solver(spec))
+    if scheme == "cmd":
+        from errandbench.agents.command import CommandAgent
+
+        return CommandAgent(rest)
+    if scheme == "python":
+        from errandbench.agents.function import FunctionAgent
+
+        return FunctionAgent.named(rest)
+    if remote:
+        from errandbench.agents.remote import RemoteAgent
+
+        return RemoteAgent(spec, options.agent_headers)
+    known = ", ".join((*SCRIPTED, "model:PROVIDER:NAME", "cmd:COMMAND", "http://…", "python:MODULE:FUNCTION", *PRODUCTS))
+    raise BadInput(f"unknown agent {spec!r}; use one of {known}")

@@ -1,0 +1,1 @@
+"""Runs: what was asked for, playing it, storing it and summing it up."""

@@ -1,0 +1,114 @@
+"""The local executor: episodes played in this process."""
+
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import anyio
+
+from errand_servers.errors import BadInput
+from errand_servers.world import World
+from errandbench.agents.agent import Agent, Seat
+from errandbench.episode import Episode
+from errandbench.playing import play
+from errandbench.results import Result
+from errandbench.runs.options import RunOptions
+from errandbench.runs.store import Recording
+from errandbench.scenario import Scenario
+from errandbench.trace import Usage
+
+if TYPE_CHECKING:
+    from errandbench.web.doors import Doors
+
+_SHORTEST_SECRET = 16
+_QUIET_SECONDS = 1
+_LONGEST_DRAIN_SECONDS = 30
+
+
+@dataclass
+class Job:
+    scenario: Scenario
+    trial: int
+    saved: Recording | None = None
+    """Where to carry on from, if not from the start."""
+    on_usage: Callable[[Usage], None] = lambda usage: None
+    on_turn: Callable[[Recording], None] = lambda recording: None
+    """Called between turns, for scenarios that resume by turn."""
+
+
+class Executor(Protocol):
+    async def play(self, job: Job) -> tuple[Result, Recording]: ...
+
+
+@dataclass
+class LocalExecutor:
+    agent: Agent
+    options: RunOptions
+    doors: "Doors | None" = None
+    fixed_secret: str | None = None
+
+    async def play(self, job: Job) -> tuple[Result, Recording]:
+        scenario = job.scenario
+
+        def after_turn(episode: Episode) -> None:
+            if scenario.resumes_by_turn and not episode.done:
+                job.on_turn(Recording.of(episode))
+
+        with await self._episode(job) as episode:
+            async with self._door(episode) as url:
+                await play(self.agent, Seat(episode, job.on_usage), url, self.options.timeout, after_turn)
+            plain = self.options.user == "scripted" and not (self.options.max_turns or self.options.max_calls)
+            await scenario.complete(episode.trace if self.options.agent == "reference" and plain else None)
+            result = episode.score()
+            result.trial = job.trial
+            return result, Recording.of(episode)
+
+    async def _episode(self, job: Job) -> Episode:
+        if job.saved is None:
+            return await Episode.start(job.scenario, self.options)
+        world = World.from_image(job.saved.origin, job.saved.changes)
+        with Episode(job.scenario, self.options, world, job.saved.trace) as interrupted:
+            episode = interrupted.fork(interrupted.turn)
+        trace = job.saved.trace
+        episode.trace.usage, episode.trace.user_usage, episode.trace.seconds = trace.usage, trace.user_usage, trace.seconds
+        return episode
+
+    @asynccontextmanager
+    async def _door(self, episode: Episode) -> AsyncIterator[str]:
+        if self.doors is None:
+            yield ""
+            return
+        door = self.doors.open(episode.desk("assistant"), self.fixed_secret)
+        try:
+            yield self.doors.url(door)
+            if self.fixed_secret:
+                # The next episode has the same address, so late calls must land on this one, which refuses them.
+                with anyio.move_on_after(_LONGEST_DRAIN_SECONDS):
+                    await door.quiet_for(_QUIET_SECONDS)
+        finally:
+            self.doors.close(door)
+
+
+@asynccontextmanager
+async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[LocalExecutor]:
+    """With an MCP server, if the agent needs one."""
+    executor = LocalExecutor(agent, options)
+    async with AsyncExitStack() as stack:
+        if agent.uses_url:
+            from errandbench.web.server import Address, mcp_only
+
+            executor.fixed_secret = _fixed_secret(options) if options.fixed_url else None
+            address = Address(options.host, options.port, options.public_url)
+            executor.doors = await stack.enter_async_context(mcp_only(address))
+        yield executor
+
+
+def _fixed_secret(options: RunOptions) -> str:
+    secret = os.environ.get("ERRANDBENCH_MCP_SECRET", "")
+    if len(secret) < _SHORTEST_SECRET or not (secret.isascii() and secret.replace("-", "").replace("_", "").isalnum()):
+        raise BadInput(f"--fixed-url needs ERRANDBENCH_MCP_SECRET: {_SHORTEST_SECRET} or more letters, digits, - or _")
+    if not options.port:
+        raise BadInput("--fixed-url needs --port, or the address would change with every run")
+    return secret

@@ -1,0 +1,244 @@
+"""A run's folder. Everything but the summary and the page is one SQLite file, written an episode to a transaction."""
+
+import hashlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, TypeAdapter
+
+from errand_fixtures.suites import VERSION as SUITE_VERSION
+from errand_servers.errors import BadInput
+from errand_servers.world import Change, World
+from errandbench import scoring
+from errandbench.episode import Episode
+from errandbench.results import Result
+from errandbench.runs.options import RunOptions
+from errandbench.scenario import Scenario
+from errandbench.suites import restored
+from errandbench.trace import Trace
+
+FORMAT = 1
+FILE = "run.sqlite"
+_APPLICATION_ID = int.from_bytes(b"ErrR")
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE manifest (content TEXT NOT NULL);
+CREATE TABLE tasks (id TEXT PRIMARY KEY, kind TEXT NOT NULL, digest TEXT NOT NULL, content TEXT NOT NULL);
+CREATE TABLE worlds (digest TEXT PRIMARY KEY, image BLOB NOT NULL);
+-- An episode with no result is one saved between turns.
+CREATE TABLE episodes (
+    task TEXT NOT NULL, trial INTEGER NOT NULL, seconds REAL NOT NULL, result TEXT,
+    world TEXT NOT NULL, journal BLOB NOT NULL, trace BLOB NOT NULL, PRIMARY KEY (task, trial)
+);
+"""
+_JOURNAL = TypeAdapter(list[Change])
+
+
+class Manifest(BaseModel):
+    options: RunOptions
+    suite: str
+    digest: str
+    """Of the tasks as run. Two runs can be compared only if theirs are equal."""
+    suite_version: int = SUITE_VERSION
+    scorer_version: int = scoring.VERSION
+    errandbench_version: str = ""
+    shared_context: bool = False
+    """Whether a client played the tasks in one conversation, so that an earlier one could help or hinder a later."""
+
+    @classmethod
+    def of(cls, options: RunOptions, scenarios: Sequence[Scenario]) -> Self:
+        suites = {scenario.suite for scenario in scenarios}
+        picked = suites.pop() if len(suites) == 1 else "custom"
+        suite = (options.suite or (picked if options.tasks else "smoke")).lower()
+        return cls(options=options, suite=suite, digest=digest_of(scenarios), errandbench_version=version("errandbench"))
+
+
+def digest_of(scenarios: Sequence[Scenario]) -> str:
+    return hashlib.sha256(" ".join(sorted(scenario.digest for scenario in scenarios)).encode()).hexdigest()
+
+
+@dataclass
+class Recording:
+    """An episode as plain data: the image that its world grew from, every change since, and its trace."""
+
+    origin: bytes
+    changes: list[Change]
+    trace: Trace
+
+    @classmethod
+    def of(cls, episode: Episode) -> Self:
+        return cls(episode.world.origin, episode.world.changes(), episode.trace)
+
+
+class RunStore:
+    def __init__(self, folder: Path) -> None:
+        """Open an existing run. Whoever writes to it holds `locked(folder)`."""
+        self.folder = folder
+        path = folder / FILE
+        if not path.is_file():
+            raise BadInput(f"{folder} holds no run: it has no {FILE}")
+        with _reported(path):
+            self._connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
+        try:
+            self.manifest = self._read_manifest()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, folder: Path, manifest: Manifest, scenarios: Sequence[Scenario]) -> Self:
+        """Built aside and moved in, so that a kill leaves a whole run or none."""
+        draft = folder / f".{FILE}.new"
+        with _reported(folder / FILE):
+            draft.unlink(missing_ok=True)
+            with closing(sqlite3.connect(draft)) as connection, connection:
+                connection.executescript("PRAGMA journal_mode = OFF; BEGIN;" + _SCHEMA)
+                connection.execute("INSERT INTO manifest VALUES (?)", [manifest.model_dump_json()])
+                rows = [(one.id, one.kind, one.digest, json.dumps(one.as_data())) for one in scenarios]
+                connection.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?)", rows)
+            draft.replace(folder / FILE)
+        return cls(folder)
+
+    def _read_manifest(self) -> Manifest:
+        path = self.folder / FILE
+        with self._access() as connection:
+            if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+                raise BadInput(f"{path} is damaged, or not an errandbench run")
+            (found,) = connection.execute("PRAGMA user_version").fetchone()
+            if found > FORMAT:
+                raise BadInput(f"{path} is a run of format {found}, newer than this errandbench reads; upgrade it")
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise BadInput(f"{path} is damaged: {verdict}")
+            return Manifest.model_validate_json(connection.execute("SELECT content FROM manifest").fetchone()[0])
+
+    def set_manifest(self, manifest: Manifest) -> None:
+        with self._access() as connection:
+            connection.execute("UPDATE manifest SET content = ?", [manifest.model_dump_json()])
+        self.manifest = manifest
+
+    def task_ids(self) -> list[str]:
+        with self._access() as connection:
+            return [task for (task,) in connection.execute("SELECT id FROM tasks ORDER BY rowid")]
+
+    def scenario(self, task: str) -> Scenario:
+        """The task as it was run."""
+        with self._access() as connection:
+            kind, content = connection.execute("SELECT kind, content FROM tasks WHERE id = ?", [task]).fetchone()
+        return restored(kind, json.loads(content))
+
+    def save(self, scenario: Scenario, trial: int, recording: Recording, result: Result | None) -> None:
+        """Store a finished episode or, with no result, one that stands between turns."""
+        world = _digest(recording.origin)
+        journal = zlib.compress(_JOURNAL.dump_json(recording.changes), 1)
+        trace = zlib.compress(recording.trace.model_dump_json().encode(), 1)
+        row = (scenario.id, trial, recording.trace.seconds, result and result.model_dump_json(), world, journal, trace)
+        with self._access() as connection:
+            if not connection.execute("SELECT 1 FROM worlds WHERE digest = ?", [world]).fetchone():
+                connection.execute("INSERT INTO worlds VALUES (?, ?)", (world, zlib.compress(recording.origin, 1)))
+            if result:
+                content = json.dumps(scenario.as_data())
+                connection.execute("UPDATE tasks SET content = ?1 WHERE id = ?2 AND content != ?1", (content, scenario.id))
+            connection.execute("INSERT OR REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def replace_results(self, results: Sequence[Result], manifest: Manifest) -> None:
+        with self._access() as connection:
+            rows = [(result.model_dump_json(), result.task, result.trial) for result in results]
+            connection.executemany("UPDATE episodes SET result = ? WHERE task = ? AND trial = ?", rows)
+            self.set_manifest(manifest)
+
+    def results(self) -> list[Result]:
+        """The finished episodes, in the order of the tasks and then of the trials."""
+        query = "SELECT result FROM episodes JOIN tasks ON task = id WHERE result NOT NULL ORDER BY tasks.rowid, trial"
+        with self._access() as connection:
+            return [Result.model_validate_json(result) for (result,) in connection.execute(query)]
+
+    def seconds(self) -> float:
+        """The episodes' durations, added up."""
+        with self._access() as connection:
+            return float(connection.execute("SELECT total(seconds) FROM episodes").fetchone()[0])
+
+    def recording(self, task: str, trial: int) -> Recording | None:
+        query = "SELECT image, journal, trace FROM episodes JOIN worlds ON world = digest WHERE task = ? AND trial = ?"
+        with self._access() as connection:
+            row = connection.execute(query, (task, trial)).fetchone()
+            if row is None:
+                return None
+            image, journal, trace = map(zlib.decompress, row)
+        return Recording(image, _JOURNAL.validate_json(journal), Trace.model_validate_json(trace))
+
+    def episode(self, scenario: Scenario, trial: int) -> Episode | None:
+        """A stored episode, alive again: it can be scored, forked or, if unfinished, carried on."""
+        recording = self.recording(scenario.id, trial)
+        if recording is None:
+            return None
+        world = World.from_image(recording.origin, recording.changes)
+        return Episode(scenario, self.manifest.options, world, recording.trace)
+
+    def write(self, name: str, content: str) -> Path:
+        """Put a file in the folder, whole or not at all."""
+        path, draft = self.folder / name, self.folder / f".{name}.new"
+        with _reported(path):
+            try:
+                draft.write_text(content, encoding="utf-8")
+                return draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def _access(self) -> Iterator[sqlite3.Connection]:
+        with _reported(self.folder / FILE), self._connection:
+            yield self._connection
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@contextmanager
+def locked(folder: Path, wait: float = 0) -> Iterator[None]:
+    """Be the folder's only writer. SQLite's lock works on every system, and goes when its process does."""
+    with _reported(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(folder / ".lock", timeout=wait, isolation_level=None, check_same_thread=False)
+    with closing(connection):
+        with _reported(folder):
+            try:
+                connection.execute("PRAGMA journal_mode = OFF")
+                connection.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_BUSY":
+                    raise
+                raise BadInput(f"another errandbench is already working in {folder}") from None
+        yield
+
+
+@contextmanager
+def _reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"can't write {path}: {error.strerror}") from error
+    except sqlite3.OperationalError as error:
+        raise BadInput(f"can't use {path}: {error}. Is the disk full? What was saved before is intact") from error
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise BadInput(f"{path} is damaged: {error}") from error
+
+
+@lru_cache(maxsize=32)
+def _digest(image: bytes) -> str:
+    return hashlib.sha256(image).hexdigest()

@@ -1,0 +1,1 @@
+"""Everything served over HTTP: the MCP endpoints, the API and the console."""

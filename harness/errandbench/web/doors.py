@@ -1,0 +1,84 @@
+"""MCP over HTTP. A door is an unguessable URL that opens one role's tools in one world."""
+
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+
+import anyio
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from errand_servers.adapter import Context, Desk, mcp_server
+from errand_servers.services import SERVICES
+from errandbench.web.errors import BODY_LIMIT, error_response
+
+_SERVICE_NAMES = (None, *SERVICES, "matters")
+
+
+@dataclass
+class Door:
+    secret: str
+    desk: Desk
+    last_used: float = field(default_factory=time.monotonic)
+
+    def serves(self, service: str) -> bool:
+        return not service or any(tool.service == service for tool in self.desk.tools.values())
+
+    async def quiet_for(self, seconds: float) -> None:
+        while (wait := self.last_used + seconds - time.monotonic()) > 0:
+            await anyio.sleep(wait)
+
+
+class Doors:
+    """There are no MCP sessions: each request is authorized by its own path, and nothing is held for a client."""
+
+    def __init__(self, base_url: str) -> None:
+        self.base_url = base_url
+        self._open: dict[str, Door] = {}
+        self._transports = {
+            service: StreamableHTTPSessionManager(
+                mcp_server(_desk_of, service), json_response=True, stateless=True, max_request_body_size=BODY_LIMIT
+            )
+            for service in _SERVICE_NAMES
+        }
+
+    def open(self, desk: Desk, secret: str | None = None) -> Door:
+        door = Door(secret or secrets.token_hex(16), desk)
+        self._open[door.secret] = door
+        return door
+
+    def close(self, door: Door) -> None:
+        self._open.pop(door.secret, None)
+
+    def url(self, door: Door, base_url: str | None = None) -> str:
+        return f"{base_url or self.base_url}/mcp/{door.secret}"
+
+    @property
+    def route(self) -> Route:
+        return Route("/mcp/{address:path}", self)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for transport in self._transports.values():
+                await stack.enter_async_context(transport.run())
+            yield
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # A trailing slash is served rather than redirected, as some clients don't follow redirects.
+        secret, _, service = scope["path_params"]["address"].rstrip("/").partition("/")
+        door, transport = self._open.get(secret), self._transports.get(service or None)
+        if door is None or transport is None or not door.serves(service):
+            await error_response(404, "no such MCP endpoint; its episode may be over")(scope, receive, send)
+            return
+        door.last_used = time.monotonic()
+        await transport.handle_request({**scope, "desk": door.desk}, receive, send)
+
+
+def _desk_of(context: Context) -> Desk:
+    assert context.request is not None
+    desk: Desk = context.request.scope["desk"]
+    return desk

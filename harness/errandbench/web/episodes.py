@@ -1,0 +1,82 @@
+"""The episodes that a server holds, each behind its two doors."""
+
+import time
+from dataclasses import dataclass, field
+
+import anyio
+from starlette.exceptions import HTTPException
+
+from errandbench.episode import Episode
+from errandbench.web.doors import Door, Doors
+
+MOST_EPISODES = 2000
+IDLE_SECONDS = 4 * 3600
+
+
+@dataclass
+class Live:
+    episode: Episode
+    assistant: Door
+    user: Door
+    lock: anyio.Lock = field(default_factory=anyio.Lock)
+    """Held by a request while it works on the episode."""
+
+    @property
+    def last_used(self) -> float:
+        return max(self.assistant.last_used, self.user.last_used)
+
+
+@dataclass
+class LiveEpisodes:
+    doors: Doors
+    most: int = MOST_EPISODES
+    idle_seconds: float = IDLE_SECONDS
+    _live: dict[str, Live] = field(default_factory=dict)
+
+    def make_room(self) -> None:
+        self.free_idle()
+        if len(self._live) >= self.most:
+            raise HTTPException(429, f"this server holds at most {self.most} episodes; delete some first")
+
+    def add(self, episode: Episode) -> Live:
+        live = Live(episode, self.doors.open(episode.desk("assistant")), self.doors.open(episode.desk("user")))
+        self._live[episode.id] = live
+        return live
+
+    def get(self, episode_id: str) -> Live:
+        if episode_id not in self._live:
+            raise HTTPException(404, f"no such episode; one that is idle for {self.idle_seconds:g} s is freed")
+        live = self._live[episode_id]
+        live.user.last_used = time.monotonic()
+        return live
+
+    def reset(self, live: Live) -> Live:
+        """New doors too, so that a client of the old attempt can't touch the new one."""
+        self._shut(live)
+        live.episode.reset()
+        return self.add(live.episode)
+
+    def free(self, live: Live) -> None:
+        self._shut(live)
+        # A call that is already past the door then meets a refusal, and not a closed database.
+        live.episode.stop("error", "the episode was deleted")
+        live.episode.close()
+
+    def free_idle(self) -> None:
+        cutoff = time.monotonic() - self.idle_seconds
+        for live in [live for live in self._live.values() if live.last_used < cutoff and not live.lock.locked()]:
+            self.free(live)
+
+    async def keep_tidy(self) -> None:
+        try:
+            while True:
+                await anyio.sleep(min(self.idle_seconds / 4, 60))
+                self.free_idle()
+        finally:
+            for live in list(self._live.values()):
+                self.free(live)
+
+    def _shut(self, live: Live) -> None:
+        del self._live[live.episode.id]
+        self.doors.close(live.assistant)
+        self.doors.close(live.user)
