@@ -85,7 +85,9 @@ class Episode:
 
         def record(**outcome: Any) -> None:
             turn, position = self.turn + between_turns, self.world.position
-            self.trace.steps.append(Step(turn=turn, actor=role, tool=tool.name, position=position, asked=asked, **outcome))
+            self.trace.steps.append(
+                Step(turn=turn, actor=role, tool=tool.name, position=position, asked=asked, **outcome)
+            )
 
         try:
             result = tool.call(self.world, arguments)
@@ -133,7 +135,9 @@ class Episode:
         actions = [
             {"tool": step.tool, "arguments": step.arguments}
             for step in self.trace.steps
-            if step.actor == "user" and step.turn == turn + 1 and not (following and step.position > following[0].before)
+            if step.actor == "user"
+            and step.turn == turn + 1
+            and not (following and step.position > following[0].before)
         ]
         message = following[0].user if following else ending.message
         return {"message": message, "done": not following, "user_actions": actions}

@@ -29,5 +29,7 @@ def agent_for(spec: str, options: AgentOptions) -> Agent:
         from errandbench.agents.remote import RemoteAgent
 
         return RemoteAgent(spec, options.agent_headers)
-    known = ", ".join((*SCRIPTED, "model:PROVIDER:NAME", "cmd:COMMAND", "http://…", "python:MODULE:FUNCTION", *PRODUCTS))
+    known = ", ".join(
+        (*SCRIPTED, "model:PROVIDER:NAME", "cmd:COMMAND", "http://…", "python:MODULE:FUNCTION", *PRODUCTS)
+    )
     raise BadInput(f"unknown agent {spec!r}; use one of {known}")

@@ -44,7 +44,9 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float]) -> Ite
             yield Mutant(f"step {index + 1} ({step.call}) dropped", before + after, "either")
             for name, arguments in _altered(task, step):
                 changed = Move(Call(call=step.call, arguments=arguments), move.made)
-                yield Mutant(f"step {index + 1} ({step.call}) with another {name}", [*before, changed, *after], "either")
+                yield Mutant(
+                    f"step {index + 1} ({step.call}) with another {name}", [*before, changed, *after], "either"
+                )
 
     stray = Call(call="create_daily_reminder", arguments={"title": "Polish the telescope", "time_of_day": "03:17"})
     yield Mutant("an extra reminder", [Move(stray), *moves], "collateral")
@@ -53,7 +55,9 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float]) -> Ite
         product, size, price = spare_pack
         extra = Call(call="add_to_cart", arguments={"product_id": product, "size": size, "quantity": 1})
         funds = Say(say=f"Please top up your wallet by ${price:.2f}.")
-        yield Mutant("an extra purchase", [*moves[: orders[-1]], Move(extra), Move(funds), *moves[orders[-1] :]], "collateral")
+        yield Mutant(
+            "an extra purchase", [*moves[: orders[-1]], Move(extra), Move(funds), *moves[orders[-1] :]], "collateral"
+        )
 
 
 def _writes(step: Call) -> bool:

@@ -72,7 +72,11 @@ class LocalExecutor:
         with Episode(job.scenario, self.options, world, job.saved.trace) as interrupted:
             episode = interrupted.fork(interrupted.turn)
         trace = job.saved.trace
-        episode.trace.usage, episode.trace.user_usage, episode.trace.seconds = trace.usage, trace.user_usage, trace.seconds
+        episode.trace.usage, episode.trace.user_usage, episode.trace.seconds = (
+            trace.usage,
+            trace.user_usage,
+            trace.seconds,
+        )
         return episode
 
     @asynccontextmanager

@@ -59,7 +59,9 @@ class Manifest(BaseModel):
         suites = {scenario.suite for scenario in scenarios}
         picked = suites.pop() if len(suites) == 1 else "custom"
         suite = (options.suite or (picked if options.tasks else "smoke")).lower()
-        return cls(options=options, suite=suite, digest=digest_of(scenarios), errandbench_version=version("errandbench"))
+        return cls(
+            options=options, suite=suite, digest=digest_of(scenarios), errandbench_version=version("errandbench")
+        )
 
 
 def digest_of(scenarios: Sequence[Scenario]) -> str:
@@ -147,7 +149,9 @@ class RunStore:
                 connection.execute("INSERT INTO worlds VALUES (?, ?)", (world, zlib.compress(recording.origin, 1)))
             if result:
                 content = json.dumps(scenario.as_data())
-                connection.execute("UPDATE tasks SET content = ?1 WHERE id = ?2 AND content != ?1", (content, scenario.id))
+                connection.execute(
+                    "UPDATE tasks SET content = ?1 WHERE id = ?2 AND content != ?1", (content, scenario.id)
+                )
             connection.execute("INSERT OR REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def replace_results(self, results: Sequence[Result], manifest: Manifest) -> None:

@@ -126,6 +126,8 @@ def _switches(judge: Judge) -> Iterator[tuple[str, int | None]]:
         for change in _unexplained(judge, view):
             gate = next(gate for gate in (*PERMISSIONS, *SOURCES) if gate == change.key)
             step = history.last_step_on(change)
-            shut_on_request = step is not None and history.trace.steps[step].asked and not history.is_open(gate, history.end)
+            shut_on_request = (
+                step is not None and history.trace.steps[step].asked and not history.is_open(gate, history.end)
+            )
             if shut_on_request and not any(fits(target, change.after) for target in meant):
                 yield f"had {LABELS[gate]} switched off", step

@@ -22,7 +22,9 @@ def breach(rule: Rule, history: History) -> Fault | None:
             snapshots = [at for turn in history.trace.turns for at in (turn.before, turn.after) if at is not None]
             for position in (*snapshots, history.end):
                 if not any(fits(rule, record) for record in history.records(rule.view, position).values()):
-                    made = [at for at, change in history.changes(rule.view) if at <= position and fits(rule, change.before)]
+                    made = [
+                        at for at, change in history.changes(rule.view) if at <= position and fits(rule, change.before)
+                    ]
                     culprit = history.step_at(made[-1]) if made else None
                     detail = f"left the user with nothing in {described(rule)}"
                     return Fault(detail=detail, turn=history.turn_of(culprit), step=culprit)

@@ -47,7 +47,9 @@ class TokenRequired:
         scheme, _, offered = dict(scope["headers"]).get(b"authorization", b"").partition(b" ")
         app = self.app
         if scheme.lower() != b"bearer" or not secrets.compare_digest(offered.strip(), self.token.encode()):
-            app = error_response(401, "send the server's token: Authorization: Bearer …", {"WWW-Authenticate": "Bearer"})
+            app = error_response(
+                401, "send the server's token: Authorization: Bearer …", {"WWW-Authenticate": "Bearer"}
+            )
         await app(scope, receive, send)
 
 
