@@ -9,6 +9,7 @@ from errand_fixtures.task.model import MESSAGE_LIMIT
 from errandbench.agents.agent import Agent, AgentError, AgentFailed, Seat, TakeTurn
 from errandbench.agents.scripted import ScriptedAgent
 from errandbench.episode import Episode
+from errandbench.faults import first_of
 from errandbench.scenario import Scenario, Solver
 
 
@@ -57,8 +58,7 @@ async def _assistant_turn(seat: Seat, take_turn: TakeTurn, mcp_url: str, timeout
 
 
 def _stop_for(episode: Episode, error: BaseException) -> None:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = first_of(error)
     if isinstance(error, AgentFailed):
         episode.stop("failed", str(error))
     else:

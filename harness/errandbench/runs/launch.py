@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, ExitStack
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from errand_servers.errors import BadInput
 from errandbench import scoring, suites
 from errandbench.agents.agent import Agent
 from errandbench.agents.specs import agent_for
+from errandbench.faults import ungrouped
 from errandbench.runs.local import Executor, local_executor
 from errandbench.runs.options import TASK_CHOICES, RunOptions
 from errandbench.runs.runner import Progress, Runner
@@ -47,20 +48,13 @@ class Launch:
         return cls(out or _new_folder(), options, scenarios, agent, resume)
 
     async def run(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> dict[str, Any]:
-        try:
+        with ungrouped():
             async with self._executor() as executor:
-                with ExitStack() as stack:
-                    stack.enter_context(locked(self.folder))
-                    store = stack.enter_context(self._store())
+                with locked(self.folder), self._store() as store:
                     try:
                         self.paused = (await Runner(store, self.scenarios, executor, on_progress).run()).paused
                     finally:
                         self.summary = publish(store)
-        except* BadInput as group:
-            error: BaseException = group
-            while isinstance(error, BaseExceptionGroup):
-                error = error.exceptions[0]
-            raise error from None
         return self.summary
 
     def _executor(self) -> AbstractAsyncContextManager[Executor]:

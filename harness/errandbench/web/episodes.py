@@ -9,8 +9,6 @@ from starlette.exceptions import HTTPException
 from errandbench.episode import Episode
 from errandbench.web.doors import Door, Doors
 
-MOST_EPISODES = 2000
-IDLE_SECONDS = 4 * 3600
 
 
 @dataclass
@@ -29,8 +27,8 @@ class Live:
 @dataclass
 class LiveEpisodes:
     doors: Doors
-    most: int = MOST_EPISODES
-    idle_seconds: float = IDLE_SECONDS
+    most: int
+    idle_seconds: float
     _live: dict[str, Live] = field(default_factory=dict)
 
     def make_room(self) -> None:

@@ -1,0 +1,33 @@
+"""The command line. A command imports what it needs only when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from errand_servers.errors import BadInput
+from errandbench.cli import check, rescore, run, serve, tasks, worlds
+from errandbench.cli.terminal import WRONG_USE, complain
+
+app = typer.Typer(
+    help="A sandbox and benchmark for AI personal assistants.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(run.run)
+app.command()(tasks.tasks)
+app.command()(check.check)
+app.command()(serve.serve)
+app.command()(worlds.mcp)
+app.command()(worlds.user)
+app.command()(worlds.reset)
+app.command()(rescore.rescore)
+
+
+def main() -> None:
+    try:
+        app(prog_name="errandbench")
+    except BadInput as error:
+        complain(f"error: {error}")
+        sys.exit(WRONG_USE)
