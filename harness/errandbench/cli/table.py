@@ -35,7 +35,9 @@ def print_summary(summary: dict[str, Any], folder: Path) -> None:
         ),
         style="bold",
     )
-    console.print(f"task completion {summary['task_completion']:.1%}, target completion {summary['target_completion']:.1%}")
+    console.print(
+        f"task completion {summary['task_completion']:.1%}, target completion {summary['target_completion']:.1%}"
+    )
     if summary["note"]:
         console.print(summary["note"])
     console.print(plain(f"Saved in {folder}"), soft_wrap=True)

@@ -135,7 +135,7 @@ def _wrong_answers(task: Task, key: str, value: Any) -> list[str]:
 
 
 def reordered(moves: list[Move]) -> list[Move]:
-    """Within each turn, the independent steps run backwards. Those on money, the cart or appointments keep their order."""
+    """Within each turn, independent steps run backwards. Those on money, the cart or appointments stay put."""
     result: list[Move] = []
     for is_say, stretch in groupby(moves, lambda move: isinstance(move.step, Say)):
         turn = list(stretch)

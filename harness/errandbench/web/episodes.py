@@ -10,7 +10,6 @@ from errandbench.episode import Episode
 from errandbench.web.doors import Door, Doors
 
 
-
 @dataclass
 class Live:
     episode: Episode

@@ -96,7 +96,7 @@ class _Embedded(uvicorn.Server):
 
 @asynccontextmanager
 async def serving(listener: socket.socket, address: Address, doors: Doors, *routes: BaseRoute) -> AsyncIterator[None]:
-    app = Starlette(routes=[doors.route, *routes], exception_handlers=HANDLERS)  # type: ignore[arg-type]
+    app = Starlette(routes=[doors.route, *routes], exception_handlers=HANDLERS)
     config = uvicorn.Config(
         _KnownHostsOnly(app, address.names),
         interface="asgi3",
