@@ -23,7 +23,7 @@ The assistant has five services. The user has seven tools of their own, which no
 
 ## Conventions
 
-- Write a date as `YYYY-MM-DD`, a time as `HH:MM` and a timestamp as `YYYY-MM-DDTHH:MM:SS`, all in the user's local time.
+- Write a date as `YYYY-MM-DD`, a time as `HH:MM` and a timestamp as `YYYY-MM-DDTHH:MM:SS`, all in local time.
 - A date range covers its first and last day. A time window stops just before `end`.
 - Money is in dollars, to the cent. Durations are in minutes.
 - A result comes twice, as `structuredContent` and as JSON text.

@@ -132,7 +132,10 @@ class Service:
 
 def storable(arguments: dict[str, Any]) -> dict[str, Any]:
     """Refused arguments can be anything. This is what is kept of them: bounded, valid JSON."""
-    text = json.dumps(arguments, ensure_ascii=False, default=str).encode(errors="replace").decode()
+    try:
+        text = json.dumps(arguments, ensure_ascii=False, default=str).encode(errors="replace").decode()
+    except (RecursionError, ValueError):
+        return {"(cut short)": "nested too deeply, or holding too long a number"}
     if len(text) > _KEPT_ARGUMENT_CHARACTERS or text.count("[") + text.count("{") > 100:
         return {"(cut short)": text[:500]}
     kept: dict[str, Any] = json.loads(text, parse_constant=str)

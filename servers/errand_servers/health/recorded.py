@@ -17,7 +17,7 @@ _CONNECTED = col(Day.source).in_(select(col(Source.id)).where(col(Source.connect
 _DAYS = select(Day).where(_IN_RANGE, _CONNECTED).order_by(col(Day.date))
 _WORKOUTS = (
     select(Workout)
-    .where(col(Workout.date).in_(select(Day.date).where(_IN_RANGE, _CONNECTED)))
+    .where(col(Workout.date).in_(select(col(Day.date)).where(_IN_RANGE, _CONNECTED)))
     .order_by(col(Workout.start_time))
 )
 
