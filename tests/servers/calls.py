@@ -49,8 +49,8 @@ _IDS = {
 def likely_arguments(world, tool, random):
     def value(name, schema):
         if name in _IDS:
-            newest = world.connection.execute(f"SELECT id FROM {_IDS[name]}").fetchall()[-2:]
-            return random.choice(newest)[0] if newest else "missing"
+            rows = world.connection.execute(f"SELECT * FROM {_IDS[name]}").fetchall() or [("missing",)]
+            return (rows[-1] if random.random() < 0.8 else random.choice(rows))[0]
         if (tool.name, name) == ("med_create_appointment", "date"):
             return random.choice(["2026-03-21", "2026-03-22"])
         return random.choice(_LIKELY.get(name) or schema.get("enum") or [["x"] if "items" in schema else "x"])

@@ -7,12 +7,11 @@ from functools import cache
 
 from mcp import Client
 
-from errand_fixtures.bases import base_image
+from errand_fixtures.playground import playground_image
 from errand_servers.adapter import WorldDesk, mcp_server
 from errand_servers.chat.tables import Card
 from errand_servers.gates import PERMISSION_TOOLS
 from errand_servers.health.medical_tables import Provider
-from errand_servers.health.tables import Day
 from errand_servers.services import ASSISTANT_TOOLS, USER_TOOLS
 from errand_servers.shopping.tables import Product
 from errand_servers.wallet.tables import Voucher
@@ -33,10 +32,8 @@ def _product(key, brand, **details):
 
 @cache
 def start_image():
-    world = World.from_image(base_image("maya-v1"))
+    world = World.from_image(playground_image())
     with world.transaction():
-        for day, source in {8: None, 10: "garmin_connect", 11: "garmin_connect", 12: "garmin_connect"}.items():
-            world.get(Day, dt.date(2026, 3, day)).source = source
         world.add(_product("bar", "Acme", stock=33))
         world.add(_product("tea", "Brew", stock=500, discount_percent=25, discount_vip_only=True))
         vouchers = {
