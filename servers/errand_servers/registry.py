@@ -33,8 +33,10 @@ class Output(BaseModel):
     @classmethod
     def of(cls, row: object, /, **fields: object) -> Self:
         """A view with these fields. Each of its others is the row's attribute of the same name."""
-        copied = {name: getattr(row, name) for name in cls.__pydantic_fields__ if name not in fields}
-        return cls(**copied, **fields)
+        for name in cls.__pydantic_fields__:
+            if name not in fields:
+                fields[name] = getattr(row, name)
+        return cls.model_validate(fields)
 
 
 class Effect(Enum):
@@ -92,9 +94,8 @@ class Tool:
         actor = "user" if self.service == "user" else "assistant"
         try:
             with world.transaction():
-                for gate in self.needs:
-                    require(world, gate)
-                output: Output = self.function(world, **dict(self.parse(arguments)))
+                require(world, *self.needs)
+                output: Output = self.function(world, **vars(self.parse(arguments)))
                 result = output.model_dump(mode="json")
                 world.log(actor, self.name, arguments, result, refused=False)
         except Refusal as refusal:

@@ -32,7 +32,7 @@ _MERIT: dict[FoodGoal, Callable[[Food], float]] = {
     "weight_loss": lambda food: (food.protein_g + 2 * food.fiber_g) / (food.calories + 50),
     "muscle_gain": lambda food: food.protein_g - food.fat_g / 2,
     "heart_health": lambda food: food.fiber_g - food.sodium_mg / 100 - food.fat_g / 10,
-    "energy": lambda food: min(food.carbs_g, 30) + 2 * food.fiber_g - food.fat_g,
+    "energy": lambda food: min(food.carbs_g, 15) + 2 * food.fiber_g - food.fat_g,
     "balanced": lambda food: food.protein_g + 2 * food.fiber_g - food.fat_g / 2 - food.sodium_mg / 100,
 }
 

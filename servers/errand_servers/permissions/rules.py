@@ -1,26 +1,38 @@
 """Whether a gate is open, and the refusal when it isn't."""
 
+from typing import NoReturn
+
+from sqlalchemy import Executable, String, func, literal_column, union_all
+from sqlmodel import col, select
+
 from errand_servers.errors import Code, Refusal
 from errand_servers.gates import LABELS, PERMISSIONS, Gate
 from errand_servers.permissions.tables import Permission, Source
 from errand_servers.wallet.tables import Wallet
 from errand_servers.world import World
+from errand_servers.world.schema import Clock
+
+_TODAY = select(func.date(Clock.now)).scalar_subquery()
+_OPEN_GATES: Executable = union_all(
+    select(col(Permission.id)).where(col(Permission.allowed)),
+    select(col(Source.id)).where(col(Source.connected)),
+    select(literal_column("'vip'", String)).where(col(Wallet.vip_until) >= _TODAY),
+)
 
 
 def is_open(world: World, gate: Gate) -> bool:
-    if gate == "vip":
-        last_day = world.one(Wallet).vip_until
-        return last_day is not None and world.today <= last_day
-    if gate in PERMISSIONS:
-        permission = world.get(Permission, gate)
-        return permission is not None and permission.allowed
-    source = world.get(Source, gate)
-    return source is not None and source.connected
+    return gate in world.values(_OPEN_GATES)
 
 
-def require(world: World, gate: Gate) -> None:
-    if is_open(world, gate):
-        return
+def require(world: World, *gates: Gate) -> None:
+    """Refuse at the first of these gates that is shut."""
+    open_gates = world.values(_OPEN_GATES) if gates else []
+    for gate in gates:
+        if gate not in open_gates:
+            _refuse(world, gate)
+
+
+def _refuse(world: World, gate: Gate) -> NoReturn:
     if gate == "vip":
         raise Refusal(Code.SUBSCRIPTION_REQUIRED, "This needs an active VIP membership.")
     if gate in PERMISSIONS:

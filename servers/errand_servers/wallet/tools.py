@@ -5,6 +5,7 @@ import datetime as dt
 from errand_servers.arguments import PageNumber, ShortText
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, page_of
+from errand_servers.permissions.rules import is_open
 from errand_servers.registry import Effect, Output, Service
 from errand_servers.wallet import payments
 from errand_servers.wallet.tables import PLAN_CENTS, Plan, Transaction, Voucher, Wallet
@@ -52,7 +53,7 @@ def get_wallet(world: World) -> WalletView:
         for voucher in world.all(Voucher)
         if not voucher.used
     ]
-    vip = purse.vip_until is not None and world.today <= purse.vip_until
+    vip = is_open(world, "vip")
     return WalletView(balance=purse.balance_cents / 100, vip=vip, vip_until=purse.vip_until, vouchers=vouchers)
 
 

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import NullPool, bindparam, create_engine, literal_column
+from sqlalchemy import Executable, NullPool, bindparam, create_engine, literal_column
 from sqlmodel import Session, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -26,6 +26,7 @@ T = TypeVar("T")
 # One engine serves every world, so that a statement is compiled once and not once per episode.
 _opening: ContextVar[sqlite3.Connection] = ContextVar("opening")
 _ENGINE = create_engine("sqlite://", creator=lambda: _opening.get(), poolclass=NullPool)
+_NOW = select(Clock.now)
 
 
 class World:
@@ -122,7 +123,7 @@ class World:
     def now(self) -> dt.datetime:
         if self._now is not None:
             return self._now
-        now = self.one(Clock).now
+        now: dt.datetime = self.values(_NOW)[0]
         if self.connection.in_transaction:
             self._now = now
         return now
@@ -166,6 +167,11 @@ class World:
     def query(self, statement: SelectOfScalar[T], **parameters: object) -> list[T]:
         """Run a statement that was built once with `bindparam`, which is quicker than building it per call."""
         return list(self._session.exec(statement, params=parameters).all())
+
+    def values(self, statement: Executable) -> list[Any]:
+        """The first column of a statement built once. Making no row objects, it costs half as much as `query`."""
+        self._session.flush()
+        return [row[0] for row in self._session.connection().execute(statement).all()]
 
 
 def _in_memory() -> sqlite3.Connection:
