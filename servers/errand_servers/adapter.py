@@ -1,6 +1,5 @@
 """The one adapter from tools to MCP."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
+from pydantic_core import to_json
 
 from errand_servers.errors import Refusal
 from errand_servers.registry import Effect, Tool
@@ -90,7 +90,7 @@ def listing(tool: Tool) -> types.Tool:
 
 
 def _as_text(value: dict[str, Any]) -> types.TextContent:
-    return types.TextContent(text=json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+    return types.TextContent(text=to_json(value).decode())
 
 
 @cache

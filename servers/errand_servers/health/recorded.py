@@ -1,6 +1,7 @@
 """The only way to device data. It can't tell a day on a disconnected source from a day that nothing recorded."""
 
 import datetime as dt
+import zlib
 from typing import Literal
 
 from sqlalchemy import bindparam
@@ -15,6 +16,7 @@ from errand_servers.world import World
 _IN_RANGE = col(Day.date).between(bindparam("first"), bindparam("last"))
 _CONNECTED = col(Day.source).in_(select(col(Source.id)).where(col(Source.connected)))
 _DAYS = select(Day).where(_IN_RANGE, _CONNECTED).order_by(col(Day.date))
+_PACKED = select(Minutes.packed).where(Minutes.id == bindparam("key"))
 _WORKOUTS = (
     select(Workout)
     .where(col(Workout.date).in_(select(col(Day.date)).where(_IN_RANGE, _CONNECTED)))
@@ -46,5 +48,4 @@ def visible_workouts(world: World, first: dt.date, last: dt.date) -> list[Workou
 
 
 def minutes_of(world: World, day: Day, metric: Metric) -> bytes:
-    series = world.get(Minutes, Minutes.key(day.date, metric))
-    return series.values if series else b""
+    return b"".join(map(zlib.decompress, world.values(_PACKED, key=Minutes.key(day.date, metric))))

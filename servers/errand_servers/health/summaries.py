@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+from sqlmodel import select
+
 from errand_servers.arguments import Date, check_range
 from errand_servers.health.recorded import DayData, NoData, visible_day, visible_days
 from errand_servers.health.tables import Profile, Sleep
@@ -9,6 +11,8 @@ from errand_servers.registry import Output, Service
 from errand_servers.world import World
 
 health = Service("health")
+
+_SLEEP_GOAL = select(Profile.sleep_minutes_goal)
 
 
 class IntensityMinutes(Output):
@@ -133,5 +137,5 @@ def get_daily_sleep_summary(world: World, date: Date) -> SleepSummary | NoData:
     sleep = world.get(Sleep, date)
     if day is None or sleep is None:
         return NoData(date=date)
-    goal_met = sleep.minutes_asleep >= world.one(Profile).sleep_minutes_goal
+    goal_met = sleep.minutes_asleep >= world.values(_SLEEP_GOAL)[0]
     return SleepSummary.of(sleep, available=True, source=day.source, goal_met=goal_met)

@@ -1,5 +1,7 @@
 """What the assistant may know about its own access."""
 
+from functools import cache
+
 from errand_servers.gates import PERMISSIONS, SourceName
 from errand_servers.health import medical, raw_data
 from errand_servers.lookup import find
@@ -42,6 +44,7 @@ class MedicalFeatures(Output):
     tools: list[Feature]
 
 
+@cache
 def _features(part: Service) -> list[Feature]:
     return [Feature.of(tool, arguments=list(tool.schema["properties"])) for tool in part.tools.values()]
 

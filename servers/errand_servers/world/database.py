@@ -168,10 +168,10 @@ class World:
         """Run a statement that was built once with `bindparam`, which is quicker than building it per call."""
         return list(self._session.exec(statement, params=parameters).all())
 
-    def values(self, statement: Executable) -> list[Any]:
+    def values(self, statement: Executable, **parameters: object) -> list[Any]:
         """The first column of a statement built once. Making no row objects, it costs half as much as `query`."""
         self._session.flush()
-        return [row[0] for row in self._session.connection().execute(statement).all()]
+        return [row[0] for row in self._session.connection().execute(statement, parameters).all()]
 
 
 def _in_memory() -> sqlite3.Connection:
