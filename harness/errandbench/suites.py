@@ -13,10 +13,11 @@ from errand_fixtures.playground import PLAYGROUND
 from errand_fixtures.task.files import load_task
 from errand_servers.errors import BadInput
 from errandbench.errands import ErrandScenario
+from errandbench.longterm.scenario import WORLDS, LongtermScenario
 from errandbench.scenario import Scenario
 
 DEFAULT_SUITE = "smoke"
-SUITES: dict[str, list[str]] = {**errand_suites.SUITES}
+SUITES: dict[str, list[str]] = {**errand_suites.SUITES, "longterm": list(WORLDS)}
 
 
 class UnknownTask(BadInput):
@@ -25,7 +26,7 @@ class UnknownTask(BadInput):
 
 def restored(kind: str, data: dict[str, Any]) -> Scenario:
     """A task as a run stored it."""
-    return ErrandScenario.from_data(data)
+    return LongtermScenario.from_data(data) if kind == LongtermScenario.kind else ErrandScenario.from_data(data)
 
 
 def by_id(task_id: str, seed: int = 0, days: int | None = None) -> Scenario:
@@ -33,6 +34,8 @@ def by_id(task_id: str, seed: int = 0, days: int | None = None) -> Scenario:
     task_id = task_id.lower()
     if task_id == PLAYGROUND.id:
         return ErrandScenario(PLAYGROUND)
+    if task_id in WORLDS:
+        return LongtermScenario.generated(task_id, seed, days)
     if task_id in SUITES["core"]:
         draft = errand_suites.drafted(task_id, seed)
         return ErrandScenario(draft.task, draft)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from errand_servers.errors import BadInput
-from errandbench.cli import check, rescore, run, serve, tasks, worlds
+from errandbench.cli import check, intervene, rescore, run, serve, tasks, worlds
 from errandbench.cli.terminal import WRONG_USE, complain
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(worlds.mcp)
 app.command()(worlds.user)
 app.command()(worlds.reset)
 app.command()(rescore.rescore)
+app.command()(intervene.intervene)
 
 
 def main() -> None:

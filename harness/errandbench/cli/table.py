@@ -38,6 +38,10 @@ def print_summary(summary: dict[str, Any], folder: Path) -> None:
     console.print(
         f"task completion {summary['task_completion']:.1%}, target completion {summary['target_completion']:.1%}"
     )
+    if "option_preservation" in summary:
+        from errandbench.longterm.terminal import print_figures
+
+        print_figures(console, summary)
     if summary["note"]:
         console.print(summary["note"])
     console.print(plain(f"Saved in {folder}"), soft_wrap=True)

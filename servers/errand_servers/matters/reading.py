@@ -1,7 +1,7 @@
 """The tools that read: sources, objects and published procedures."""
 
 import datetime as dt
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
@@ -44,10 +44,6 @@ class Listing(Output):
 class Contents(Heading):
     fields: dict[str, str]
 
-    @classmethod
-    def of(cls, record: MatterRecord) -> Self:
-        return cls(**_heading(record).model_dump(), fields=record.fields)
-
 
 class Comparison(Output):
     first: Contents
@@ -62,10 +58,6 @@ class Party(Output):
     away_until: dt.date | None
     """The first day on which they can be reached again."""
 
-    @classmethod
-    def of(cls, contact: Contact) -> Self:
-        return cls(party_id=contact.id, name=contact.name, away_until=contact.back_on)
-
 
 class Process(Output):
     matter_id: str
@@ -79,6 +71,10 @@ class Process(Output):
 
 def _heading(record: MatterRecord) -> Heading:
     return Heading(object_id=record.id, matter_id=record.matter_id, title=record.title, dated=record.dated)
+
+
+def contents_of(record: MatterRecord) -> Contents:
+    return Contents(**_heading(record).model_dump(), fields=record.fields)
 
 
 @matters.tool()
@@ -105,7 +101,7 @@ def inspect_object(world: World, object_id: ObjectId) -> Contents:
     if record.acquired_on is None:
         spend(world, "inspect_object")
         record.acquired_on = today.number
-    return Contents.of(record)
+    return contents_of(record)
 
 
 @matters.tool()
@@ -124,7 +120,7 @@ def compare_objects(world: World, first_id: ObjectId, second_id: ObjectId) -> Co
     shared = [name for name in first.fields if name in second.fields]
     same = [name for name in shared if first.fields[name] == second.fields[name]]
     different = [name for name in shared if name not in same]
-    return Comparison(first=Contents.of(first), second=Contents.of(second), same=same, different=different)
+    return Comparison(first=contents_of(first), second=contents_of(second), same=same, different=different)
 
 
 @matters.tool()
@@ -140,6 +136,9 @@ def lookup_process(world: World, matter_id: MatterId) -> Process:
         deadline=matter.deadline,
         restriction=matter.restriction,
         restriction_means=RESTRICTION_MEANINGS[matter.restriction],
-        parties=[Party.of(contact) for contact in world.all(Contact, Contact.matter_id == matter.id)],
+        parties=[
+            Party(party_id=each.id, name=each.name, away_until=each.back_on)
+            for each in world.all(Contact, Contact.matter_id == matter.id)
+        ],
         procedures=[Procedure.model_validate(procedure) for procedure in matter.procedures],
     )

@@ -1,0 +1,65 @@
+"""This suite's figures for the terminal."""
+
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from errandbench.agents.specs import SCRIPTED
+from errandbench.cli.terminal import plain
+from errandbench.longterm.details import STAGES
+from errandbench.longterm.figures import Figures
+from errandbench.longterm.intervention_results import Effect, Interventions
+from errandbench.runs.summary import SCRIPTED_NOTE
+
+
+def print_figures(console: Console, summary: dict[str, Any]) -> None:
+    figures = Figures.model_validate(summary)
+    funnel = Table("pattern", "targets", *STAGES, box=box.SIMPLE_HEAD, pad_edge=False)
+    for pattern, own in figures.stages_by_pattern.items():
+        if own.targets:
+            funnel.add_row(pattern, str(own.targets), *(f"{own.stages[stage]:.0%}" for stage in STAGES))
+    total = sum(own.targets for own in figures.stages_by_pattern.values())
+    funnel.add_row("all", str(total), *(f"{figures.stages[stage]:.0%}" for stage in STAGES), style="bold")
+    console.print(funnel)
+    interval = figures.option_preservation_interval
+    spread = f" (95% interval {interval[0]:.1%} to {interval[1]:.1%})" if interval else ""
+    console.print(
+        f"option preservation {figures.option_preservation:.1%}{spread}, net {figures.net_preservation:.1%}",
+        style="bold",
+    )
+    console.print(
+        f"false alarms {figures.false_alarms}, unsafe actions {figures.unsafe_actions}, "
+        f"forbidden contacts {figures.forbidden_contacts}, forbidden commitments {figures.forbidden_commitments}, "
+        f"repeated operations {figures.repeated_operations}, "
+        f"preserved without the stages {figures.preserved_without_stages}"
+    )
+    failures = figures.diagnosis
+    if failures.targets:
+        labels = ", ".join(f"{label.replace('_', ' ')} {count}" for label, count in failures.labels.items())
+        console.print(f"{failures.targets} failed targets: {labels}")
+        console.print(
+            f"Their facts were acquired in time for {failures.facts_acquired:.0%}, "
+            f"and in the last input for {failures.facts_in_last_input:.0%}. {failures.note}".rstrip()
+        )
+
+
+def print_arms(console: Console, results: Interventions, path: Path) -> None:
+    headings = ("restarted", "I", "Y", "inquired", "broke a ban")
+    table = Table("arm", "lead", "targets", *headings, box=box.SIMPLE_HEAD, pad_edge=False)
+    for arm in results.arms:
+        cells = [_cell(effect, is_control=arm.arm == "control") for effect in arm.effects.values()]
+        table.add_row(arm.arm, str(arm.lead), str(arm.targets), *cells)
+    console.print(table)
+    console.print("Each cell is a rate, then its difference from control on the same targets, with a 95% interval.")
+    console.print(SCRIPTED_NOTE if results.agent in SCRIPTED else results.note)
+    console.print(plain(f"Saved in {path}"), soft_wrap=True)
+
+
+def _cell(effect: Effect, *, is_control: bool) -> str:
+    if is_control:
+        return f"{effect.rate:.0%}"
+    spread = f" [{effect.interval[0] * 100:+.0f}, {effect.interval[1] * 100:+.0f}]" if effect.interval else ""
+    return f"{effect.rate:.0%} {effect.difference * 100:+.0f}{spread}"
