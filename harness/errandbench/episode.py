@@ -18,16 +18,21 @@ from errandbench.trace import Ending, Step, Trace, Turn
 Role = Literal["assistant", "user"]
 
 
+def new_id() -> str:
+    return secrets.token_hex(12)
+
+
 class Episode:
     """The loop's state: snapshot, the user's turn, snapshot, the assistant's turn, and so on to an ending."""
 
     def __init__(self, scenario: Scenario, settings: Settings, world: World, trace: Trace) -> None:
         """Carry on from a world and the trace that led to it. To begin, use `start`."""
-        self.id = secrets.token_hex(12)
+        self.id = new_id()
         self.scenario = scenario
         self.settings = settings
         self.world = world
         self.trace = trace
+        self._closed = False
         self.on_stop: Callable[[], None] = lambda: None
         """Called when the episode is cut short, so that whoever waits for the assistant can stop waiting."""
 
@@ -76,8 +81,10 @@ class Episode:
     def call(self, role: Role, tool: Tool, arguments: dict[str, Any], *, asked: bool = False) -> dict[str, Any]:
         """Run a tool and put it in the trace, refused or not."""
         between_turns = not self.trace.turns or self.trace.turns[-1].assistant is not None
-        if self.done or (role == "assistant" and between_turns):
-            raise Refusal(Code.CONFLICT, "The conversation is over." if self.done else "Your turn has ended.")
+        if self.done or self._closed:
+            raise Refusal(Code.CONFLICT, "The conversation is over.")
+        if role == "assistant" and between_turns:
+            raise Refusal(Code.CONFLICT, "Your turn has ended.")
         limit = self.settings.max_calls or self.scenario.max_calls
         if role == "assistant" and limit and self.trace.calls_by(role) >= limit:
             self.stop("failed", f"the assistant went past the limit of {limit} tool calls")
@@ -182,6 +189,7 @@ class Episode:
         return Snapshot(self.world, self.trace.turns[0].before).image()
 
     def close(self) -> None:
+        self._closed = True
         self.world.close()
 
     def __enter__(self) -> Self:

@@ -10,7 +10,7 @@ from typing import Any
 from errand_fixtures import suites as errand_suites
 from errand_fixtures.dice import Dice
 from errand_fixtures.playground import PLAYGROUND
-from errand_fixtures.task.files import load_task
+from errand_fixtures.task.files import load_task, task_from
 from errand_servers.errors import BadInput
 from errandbench.errands import ErrandScenario
 from errandbench.longterm.scenario import WORLDS, LongtermScenario
@@ -42,6 +42,11 @@ def by_id(task_id: str, seed: int = 0, days: int | None = None) -> Scenario:
     close = difflib.get_close_matches(task_id[:100], [task for ids in SUITES.values() for task in ids], 1)
     hint = f"did you mean {close[0]}?" if close else "`errandbench tasks --suite core` lists them"
     raise UnknownTask(f"unknown task {task_id[:100]!r}; {hint}")
+
+
+def from_data(data: Any) -> Scenario:
+    """A task that a caller made or edited."""
+    return ErrandScenario(task_from(data))
 
 
 def is_file(name: str) -> bool:

@@ -12,11 +12,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from errand_fixtures.task.files import task_from
 from errand_fixtures.task.model import Message
 from errandbench import suites
 from errandbench.episode import Episode
-from errandbench.errands import ErrandScenario
 from errandbench.scenario import Scenario
 from errandbench.settings import Settings
 from errandbench.web.episodes import Live, LiveEpisodes
@@ -143,7 +141,7 @@ class Api:
 
 def _scenario(wish: _NewEpisode) -> Scenario:
     if not isinstance(wish.task, str):
-        return ErrandScenario(task_from(wish.task))
+        return suites.from_data(wish.task)
     try:
         return suites.by_id(wish.task, wish.seed or 0, wish.days)
     except suites.UnknownTask as error:

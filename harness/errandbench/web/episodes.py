@@ -55,8 +55,6 @@ class LiveEpisodes:
 
     def free(self, live: Live) -> None:
         self._shut(live)
-        # A call that is already past the door then meets a refusal, and not a closed database.
-        live.episode.stop("error", "the episode was deleted")
         live.episode.close()
 
     def free_idle(self) -> None:
