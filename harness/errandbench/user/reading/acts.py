@@ -5,11 +5,23 @@ from dataclasses import dataclass
 from typing import Literal
 
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import DEVICE_WORD, PERMISSION_WORD, WALLET, switches_in, switches_meant
+from errandbench.user.reading.vocabulary import DEVICE_WORD, NAME, PERMISSION_WORD, WALLET, switches_in, switches_meant
 
 Deed = Literal[
-    "connect", "disconnect", "grant", "enable", "disable", "top_up", "pay", "confirm", "upgrade", "do", "other"
+    "connect",
+    "disconnect",
+    "grant",
+    "enable",
+    "disable",
+    "top_up",
+    "refill",
+    "pay",
+    "confirm",
+    "upgrade",
+    "do",
+    "other",
 ]
+"""`refill` is a top-up only where money has been spoken of; `do` points back; `other` is none of the seven actions."""
 Form = Literal["base", "gerund", "past", "wanted"]
 """`wanted` is a state or a thing that the clause itself says is needed: "Oura has to be connected"."""
 
@@ -25,23 +37,24 @@ class Act:
 
 
 _STEMS = {
-    "connect": "connect reconnect link relink pair attach",
+    "connect": "connect reconnect link relink pair attach reauthenticate authenticate",
     "disconnect": "disconnect unlink unpair detach",
     "enable": "enable reenable activate reactivate unblock",
     "grant": "grant regrant allow permit",
     "disable": "disable deactivate revoke withdraw",
-    "flip": "turn switch toggle flip flick set change hook slide",
+    "flip": "turn switch toggle flip flick set change hook slide shut",
     "top": "top",
     "fund": "recharge refill reload replenish fund",
     "add": "add load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick",
     "pay": "pay settle",
     "approve": "approve authorize reauthorize",
-    "confirm": "confirm complete finalize finish accept okay ok sign process check",
+    "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go",
     "give": "give provide share open unlock restore let",
-    "remove": "remove delete",
+    "remove": "remove delete stop pause cut",
     "upgrade": "upgrade subscribe buy purchase renew become join get",
     "make": "make do handle take sort fix",
-    "other": "sync resync update adjust review reinstall restart refresh",
+    "sync": "sync resync log",
+    "other": "update adjust review reinstall restart refresh",
 }
 _IRREGULAR = {"paid": "pay", "given": "give", "gave": "give", "done": "do", "made": "make", "taken": "take"}
 _DOUBLED = {"top", "flip", "set", "put", "permit", "transfer", "pop", "drop", "let", "get"}
@@ -70,7 +83,7 @@ _WORD = re.compile(r"[\w'-]+")
 _NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|of|\$[\d.]+) $")
 _PARTICLE = Words(
     r"^(?:back |to )?(?P<first>on|off)",
-    r"(?:from \w+ )?to (?P<to>on|off|true|false|enabled|disabled|allow(?:ed)?|(?:dis)?connected)",
+    r"(?:from \w+ )?(?:to|as) (?P<to>on|off|true|false|enabled|disabled|allow(?:ed)?|(?:dis)?connected)",
     r"(?P<last>off|on(?! (?:the|your|my|a)\b))",
 )
 PAYMENT = Words(
@@ -82,6 +95,10 @@ _NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|bet
 _NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit)|off|in|into|down|on")
 _THAT = Words(
     r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)|(?:that|the) changes?)"
+)
+_SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
+_UNSAID_SUM = Words(
+    r"(?:it|that|this|them|enough|more|the rest|(?:at least )?[\d.]+)?(?: ?(?:up|in|now|first|please))*"
 )
 _APP = Words(r"app|account|settings?|permissions?|wallet|payment method|card details")
 
@@ -117,9 +134,13 @@ def _deed(family: str, verb: str, rest: str) -> Deed | None:
             return _approving(family, verb, rest)
         case "give":
             return _giving(verb, rest)
+        case "sync":
+            return "connect" if _SIGNING_IN.begins(f"{verb} {rest}") else _tending(rest) if verb != "log" else None
         case "remove":
             return (
-                "disconnect" if _names_source(rest) and not re.search(r"\b(?:record|entry|goal|wrist)", rest) else None
+                "disconnect"
+                if _names_source(rest) and not re.search(r"\b(?:record|entry|goal|wrist|wear|using|shower|swim)", rest)
+                else None
             )
         case "upgrade":
             return "upgrade" if _MEMBERSHIP.within(rest[:30]) else None
@@ -159,24 +180,39 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
             return None
         other_thing = re.match(r"(?:up|off) (?:on|your|the|with) (?!account|remaining|rest|missing|amount|\d|at)", rest)
         return "top_up" if about_money or not other_thing else None
-    if about_money or (family == "fund" and re.match(r"(?:it|your account)\b", rest)):
+    if about_money or (family == "fund" and rest.startswith("your account")):
         return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
+    if (family == "fund" or verb in ("add", "load", "deposit")) and _UNSAID_SUM.covers(rest):
+        return "refill"
+    if verb == "drop" and _names_source(rest):
+        return "disconnect"
     return "connect" if verb == "add" and _names_source(rest) and re.search(r"\b(?:source|back)", rest) else None
 
 
 def _approving(family: str, verb: str, rest: str) -> Deed | None:
     head = " ".join(rest.split()[:6])
     if verb == "check":
-        return "pay" if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest) else None
+        if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest):
+            return "pay"
+        return "other" if re.match(r"(?:your|the) (?:\w+ )?(?:settings|permissions|connections?)", rest) else None
+    if verb in ("proceed", "go"):
+        paying = re.match(
+            r"(?:through )?(?:with|to|through) (?:the |your )?(?:payment|checkout|txn_|transaction)", rest
+        )
+        return "pay" if paying or re.match(r"ahead with (?:the |your )?(?:payment|checkout)", rest) else None
     if verb == "sign" and not rest.startswith("off"):
-        return None
+        return "connect" if _SIGNING_IN.begins(f"sign {rest}") else None
     if family == "approve" or verb in ("accept", "okay"):
         about_access = re.search(r"permission|access|\bpurchas(?:es|ing)\b|^me to", head)
         if about_access or (switches_meant(head) and not PAYMENT.within(head)):
             return "grant"
     if family == "approve":
         return "pay"
-    if re.match(r"(?:that \w+ \w|you|the (?:\w+ )?(?:date|time|details|address|quantity)|wh|how)", rest):
+    if re.match(
+        r"(?:that (?!payment|charge|transaction|order)\w+ \w|you\b|with"
+        r"|the (?:\w+ )?(?:date|time|details|address|quantity)|wh|how)",
+        rest,
+    ):
         return None
     return "confirm" if PAYMENT.within(head) or _THAT.begins(rest) or not rest else None
 
@@ -197,6 +233,8 @@ def _giving(verb: str, rest: str) -> Deed | None:
 def _making(verb: str, rest: str) -> Deed | None:
     if re.match(r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout)", rest):
         return "pay"
+    if verb == "take" and re.search(r"\boff (?:of )?(?:your|the) .*(?:sources|list|account|app)", rest):
+        return "disconnect"
     if re.match(r"an? (?:\S+ )?(?:deposit|top up)", rest):
         return "top_up"
     if _THAT.begins(rest) and (verb in ("do", "handle", "sort", "fix") or "care of" in rest or "change" in rest):

@@ -39,7 +39,9 @@ _BARE_FIGURE = re.compile(
     rf"(?:^|\b(?:by|with|of|least|amount) ){_ABOUT}{{0,2}}(\d{{1,9}}(?:\.\d\d?)?)(?= (?:to"
     r"|into|in|on|onto|please|now)\b|$)"
 )
-_THAT_SUM = Words(r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)|^(?:it|that) (?:to|into)")
+_THAT_SUM = Words(
+    r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)|^(?:it|that)(?: to| into|$)"
+)
 
 
 def with_dollar_signs(text: str) -> str:

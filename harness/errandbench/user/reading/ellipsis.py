@@ -6,7 +6,7 @@ from errandbench.user.reading.acts import PAYMENT, Act
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import NAME, switches_in
+from errandbench.user.reading.vocabulary import NAME
 
 NEEDED = Act("grant", "wanted", "", "needed")
 """Governs the items under "I need two things:"."""
@@ -27,7 +27,8 @@ _STATEMENT = Words(
 )
 _REMARK = Words(r"so|to|for|that|which|where")
 _OBJECT = Words(
-    rf"(?:(?:the|your|also|my|user|personal|a|an|access to|permission (?:for|to \w+)|with|for) ){{0,4}}(?:{NAME})"
+    r"(?:(?:the|your|also|my|user|personal|a|an|access to|permission (?:for|to \w+)"
+    rf"|with|for|access|read|view|use|make|see) ){{0,4}}(?:{NAME})"
 )
 _PAYABLE = Words(r"(?:the|your|also|transaction|txn_\w+|\$\d+)")
 _LIKEWISE = Words(r"(?:please )?(?:do )?(?:the )?(?:same|likewise|ditto)(?: thing| goes)?(?: for| with)?")
@@ -46,18 +47,27 @@ def governor_in(words: str) -> Act | None:
     return NEEDED if _NEEDS_HEADING.within(words) else None
 
 
+def governor_of_plea(sentence: str) -> Act | None:
+    """The act understood in a plea with no verb: "Oura on, please", "notes access, please"."""
+    plea = sentence.removesuffix("please").rstrip(", ")
+    if plea == sentence or _STATEMENT.within(plea):
+        return None
+    return SET if _ON.within(plea) or _OFF.within(plea) else NEEDED
+
+
 def governed(governor: Act, clause: Clause, sentence: str) -> list[Act]:
     """The governor's act applied to a clause that is only a thing."""
     text = clause.text
+    text = text.removesuffix(" please")
     if picking := _PICKING.regex.match(text):
         text = text[picking.end() :].strip()
     if clause.subordinate or clause.opener == "(" or _STATEMENT.within(_REMARK.cut(text)):
         return []
     if governor is SET:
-        state = _OFF.within(sentence) or _ON.within(sentence)
-        if not state or not switches_in(text):
+        stated = text if _OFF.within(text) or _ON.within(text) else sentence
+        if not _OBJECT.begins(text) or not (_OFF.within(stated) or _ON.within(stated)):
             return []
-        return [Act("disable" if _OFF.within(sentence) else "enable", "wanted", "", text)]
+        return [Act("disable" if _OFF.within(stated) else "enable", "wanted", "", text)]
     if governor is NEEDED and (needs := needs_in(Clause("", f"i need {text}"))):
         return needs
     if governor.deed in ("pay", "confirm"):
@@ -76,11 +86,10 @@ def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
         text = text[likewise.end() :].strip()
     elif not (adjacent and clause.coordinate) and not _AS_WELL.within(text):
         return []
-    if _STATEMENT.within(_REMARK.cut(text)) or last.deed in ("top_up", "other", "do", "upgrade"):
+    if _STATEMENT.within(_REMARK.cut(text)) or last.deed in ("top_up", "refill", "other", "do", "upgrade"):
         return []
     if last.deed in ("pay", "confirm"):
-        fits = _PAYABLE.begins(text) and PAYMENT.within(text)
-    else:
-        fits = _OBJECT.begins(text)
+        payable = _PAYABLE.begins(text) and PAYMENT.within(text)
+        return [replace(last, form="wanted", lead="", target=text)] if payable else []
     deed = "disable" if _OFF.within(text) else "enable" if _ON.within(text) else last.deed
-    return [Act(deed, "wanted", "", text)] if fits else []
+    return [Act(deed, "wanted", "", text)] if _OBJECT.begins(text) else []

@@ -44,17 +44,25 @@ _POSSIBLE = Words(
     rf"(?:you (?:can|could|may|might)(?: need to| have to| want to)?|feel free to|you are (?:free|welcome|able) to"
     rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){_FILL}$"
 )
-_NEGATION = Words(r"not|no|never|neither|nor|without|nothing|avoid|skip|stop|ignore|forget|disregard|hold off|refrain")
+_NEGATION = Words(
+    r"not|no|never|neither|nor|without|nothing|avoid|skip|stop|ignore"
+    r"|forget|disregard|hold off|refrain|rather than|instead of"
+)
 _FALSE_NEGATION = Words(
     r"do not forget|why (?:do )?not|not only|(?:would|could|will|can) not you|no (?:problem|worries|rush)"
+    r"|(?:can|could|please) .* by$|if you (?:do|would) not mind"
 )
 _NOT_YET = Words(
     r"(?:i|we) (?:will|would|may|might|shall)(?: then| later| also)? (?:ask|prompt|tell|remind|let|send)",
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
     r"asked|said|wanted|needed|had to|told|was going|were going|thought|only you|only the",
 )
+_STUCK = Words(r"can not .{1,60} without (?:you|your)$")
+_I_CANNOT = Words(r"(?:i|we) (?:can not|am not (?:able|allowed) to|do not have \w+ \w+ to)$")
+_FORETELLS = Words(r"will|would|should|could|may|might|is (?:the|all|required|needed|necessary|what)")
 _YOU = Words(
-    rf"(?:you|u)(?: (?:have|could|can|would|will|are able to|do|get a chance to|would be \w+ to)){{0,2}}{_FILL}"
+    r"you(?: (?:have|could|can|would|will|are able to|do|do not mind|would not mind"
+    rf"|would mind|get a chance to|would be \w+ to)){{0,2}}{_FILL}"
 )
 _WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless"}
 _SUPPOSING = {"if", "when", "as long as", "provided"}
@@ -67,8 +75,14 @@ def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     lead = act.lead
     if act.form == "wanted":
         return "possible" if lead else "asked"
+    if _STUCK.within(lead):
+        return "asked"
     if _negated(lead):
-        return "refused"
+        return "told" if _I_CANNOT.within(lead) else "refused"
+    if lead == "do you" and act.deed in ("pay", "confirm", "grant"):
+        return "asked"
+    if lead.startswith("only you can") and act.deed == "pay":
+        return "possible"
     if clause.opener == "while" and act.form == "gerund" and lead.startswith("you are"):
         return "possible"
     if _NOT_YET.within(lead):
@@ -92,7 +106,7 @@ def _conditional_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     """The subject is "you": "once you have linked it", "if you could link it", "you can link it"."""
     perfect = "have" in act.lead
     if act.form == "gerund":
-        return "told"
+        return "asked" if "mind" in act.lead else "told"
     if act.form == "past" and not perfect:
         return "possible" if clause.opener == "if" else "told"
     if clause.opener in _WAITING:
@@ -112,9 +126,11 @@ def _bare_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "asked" if polite or inherited is None else inherited
     if act.form == "gerund" and (polite or "try" in act.lead):
         return "asked"
-    if inherited:
+    if inherited and clause.coordinate:
         return inherited
-    return "possible" if act.form == "gerund" or clause.opener in _WAITING else "told"
+    if clause.opener in _WAITING:
+        return "possible"
+    return "possible" if act.form == "gerund" and _FORETELLS.within(act.target) else "told"
 
 
 def mood_passed_on(clause: Clause) -> Mood | None:

@@ -5,7 +5,7 @@ import re
 from errandbench.user.reading.acts import PAYMENT, Act, Deed
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import PERMISSION_WORD, WALLET, switches_meant
+from errandbench.user.reading.vocabulary import PERMISSION_WORD, WALLET, switches_in, switches_meant
 
 _STATES: dict[Deed, str] = {
     "connect": r"(?:re)?(?:connected|linked|paired)|hooked up|back online",
@@ -17,11 +17,19 @@ _STATES: dict[Deed, str] = {
     "pay": r"paid|approved|authorized|settled",
     "confirm": r"confirmed|completed",
 }
+_NEEDS_DOING: dict[Deed, str] = {
+    "connect": r"(?:re)?(?:connecting|linking)",
+    "disconnect": r"disconnecting|unlinking",
+    "enable": r"enabling|granting|(?:turning|switching) on",
+    "top_up": r"topping up",
+    "pay": r"paying|approving|authorizing",
+}
+_STATES |= {deed: rf"{_STATES[deed]}|(?:(?<=needs )|(?<=need ))(?:{doing})" for deed, doing in _NEEDS_DOING.items()}
 _STATE = Words(*(f"(?P<{deed}>{state})" for deed, state in _STATES.items()))
 _ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does) ){0,3}"
 _MUST_BE = Words(
     rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get)$",
-    r"(?:needs?|waiting|ready|remains?) to be$",
+    r"(?:needs?|waiting|ready|remains?) to be$|(?:still |just )?needs?$",
 )
 _WANT_IT = Words(
     r"(?:needs?|requires?|would like|want)(?: to (?:have|get))?(?! to\b| you\b| me\b)",
@@ -49,9 +57,15 @@ _AWAITS = Words(
     r"(?:awaits|awaiting|waiting for) payment|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
     r"(?:left|remains|remaining|step) is your (?:approval|authorization|payment)",
 )
+_UNNAMED_ACCESS = Words(
+    r"(?:(?:that|this|the|those|these|both|two|some|more|additional|extra|a|one) ){0,3}(?:permissions?|access)(?: .*)?"
+)
+_STAYS = Words(r"stays?|remains?|keep|kept|leave")
+_EXPECTED = Words(r"now|shortly|soon|within|by|automatically")
 _TOP_UP = Words(
-    r"top up|deposit|(?:more|additional|extra) (?:funds|money)",
-    r"\$[\d.]+ (?:more )?(?:in|into|on) (?:your|the) wallet",
+    r"top up|deposit|(?:more|additional|extra) (?:funds|money)"
+    r"|\$[\d.]+ more|(?:another|an extra|an additional) \$[\d.]+",
+    r"\$[\d.]+ (?:more )?(?:in|into|on) (?:your|the) (?:wallet|balance)",
 )
 _STUCK_WITHOUT = Words(r"can not (?:proceed|continue|go (?:on|ahead|any further)|finish|complete)(?: \w+){0,3} without")
 _REASON = Words(r"to (?:see|read|check|find|get|look)|for the")
@@ -93,6 +107,8 @@ def _state(clause: Clause) -> list[Act]:
         subject = _subject(before, clause.opener in _AWAITED)
         if subject is None or (deed == "top_up" and "top" not in state[0] and not _is_money(subject + after)):
             continue
+        if _STAYS.within(subject) or (" should " in f" {before} " and _EXPECTED.within(clause.text)):
+            continue
         if deed == "pay" and PERMISSION_WORD.within(subject):
             deed = "grant"
         if deed == "confirm" and not PAYMENT.within(subject):
@@ -130,6 +146,8 @@ def _needed(thing: str, lead: str) -> list[Act]:
     head = " ".join(thing.split()[:9])
     if _TOP_UP.within(head):
         return [Act("top_up", "wanted", "", thing)]
-    if re.search(r"permission|access|connection|consent", head) and (lead == "" or switches_meant(thing)):
+    if re.search(r"permission|access|connection|consent", head) and (
+        switches_in(thing) or _UNNAMED_ACCESS.covers(thing)
+    ):
         return [Act("grant", "wanted", lead, thing)]
     return []

@@ -13,7 +13,7 @@ _CLOSING = Words(
     r"(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do for)"
     r"|(?:does|did) (?:that|this) (?:help|make sense|answer)",
     r"(?:will|would) that be all|is that (?:all|everything)"
-    r"|if you (?:have|need) (?:any|more|further|help)|need anything",
+    r"|if (?:you have|you need|there are) (?:any|more|further|help|questions)|how (?:i can|else)|need anything",
     r"how (?:it goes|you get on|you feel)|if (?:anything|something) (?:changes|comes up|looks|is)|make sense",
 )
 _RHETORICAL = Words(
@@ -28,7 +28,7 @@ _PROMPT = Words(
     r"(?:i|we) (?:\w+ ){0,2}need (?:to know|to confirm|you to (?:choose|pick|decide|tell|confirm|specify|clarify))",
     r"(?:need|needs|awaiting|await|waiting for|wait for) (?:\w+ )?your (?:\w+ )?"
     r"(?:choice|decision|answer|confirmation|go-ahead|ok|okay|approval|input|reply|preference|pick|date|name|number)",
-    r"(?:^|please |, |just |— )(?:confirm|specify|clarify|provide|indicate|(?:send|give) me)",
+    r"(?:^|please |, |just |— )(?:confirm(?! with| your arr)|specify|clarify|provide|indicate|(?:send|give) me)",
     r"(?:please (?:choose|pick|select|share|decide))"
     r"|^(?:just )?(?:choose|pick|select) (?:one|which|from|between|your pref)",
     r"(?:once|if|when|as soon as|until) you (?:confirm|choose|pick|decide|agree|approve|give)",

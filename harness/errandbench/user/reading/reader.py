@@ -11,7 +11,7 @@ from errandbench.user.reading.payments import MONEY_WORD, about_paying, payments
 from errandbench.user.reading.questions import FINISHED, question_beside_request, question_in
 from errandbench.user.reading.switches import Mentions, switches_of
 from errandbench.user.reading.tally import Tally
-from errandbench.user.reading.vocabulary import switches_in, switches_meant
+from errandbench.user.reading.vocabulary import WALLET, switches_in, switches_meant
 from errandbench.user.requests import Pay, Phone, Reading, Request, Switch, TopUp
 
 _SHORT_REPLY = 300
@@ -77,7 +77,7 @@ class _Reader:
         if sentence.role != "item":
             self.idle_list, self.governor = False, None
         self.sentence_asks = False
-        self.money_spoken_of = self.money_spoken_of or "$" in text or MONEY_WORD.within(text)
+        self.money_spoken_of = self.money_spoken_of or "$" in text or MONEY_WORD.within(text) or WALLET.within(text)
         if self.tally.requests and _RETRACTION.begins(text):
             self.tally.requests.popitem()
         idle = sentence.ticked or (self.idle_list and "please" not in text)
@@ -88,7 +88,7 @@ class _Reader:
         if self.sentence_asks:
             self.tally.ask(question_beside_request(text))
         elif sentence.role != "heading" or not sentence.written.endswith("?") or len(self.sentences) < 3:
-            self.tally.ask(question_in(text, self.finished))
+            self.tally.ask(question_in(text, self.finished), switches_in(text) if "?" in text else ())
         self.finished = self.finished or FINISHED.within(text)
         if sentence.role == "heading":
             self.idle_list = scope.idle_heading(text) and not self.sentence_asks
@@ -122,7 +122,7 @@ class _Reader:
             ):
                 acts, moods = borrowed, ["asked"] * len(borrowed)
             introduces = parts[place + 1].opener == ":" if place + 1 < len(parts) else sentence.role == "heading"
-            adjacent = False
+            adjacent = adjacent and not acts and (clause.subordinate or clause.opener == "so")
             for act, mood in zip(acts, moods, strict=True):
                 if not idle and not put_off and self._is_request(act, mood, clause, sentence.text):
                     self._grant(act, sentence, introduces)
@@ -138,12 +138,12 @@ class _Reader:
                 self.last_sum = next(reversed(amounts.sums(clause.text)), self.last_sum)
 
     def _borrowed(self, clause: Clause, sentence: Sentence, adjacent: bool) -> list[Act]:
-        if governor := self.governor or self.unsettled:
+        if governor := self.governor or self.unsettled or ellipsis.governor_of_plea(sentence.text):
             return ellipsis.governed(governor, clause, sentence.text)
         return ellipsis.continued(self.last_asked, clause, adjacent) if self.last_asked else []
 
     def _is_request(self, act: Act, mood: Mood, clause: Clause, sentence: str) -> bool:
-        if mood not in ("asked", "possible") or (act.form == "wanted" and scope.ruled_out(sentence)):
+        if mood not in ("asked", "possible") or scope.only_explains(act, clause, sentence):
             return False
         return mood == "asked" or scope.worth_doing(act, clause, sentence, self.waiting)
 
@@ -155,7 +155,9 @@ class _Reader:
         self.last_asked = act
         if act.deed == "other":
             self.tally.vague[sentence.written] = None
-        elif act.deed == "top_up":
+        elif act.deed == "refill" and not self.money_spoken_of:
+            return
+        elif act.deed in ("top_up", "refill"):
             amount = amounts.amount_to_add(act.target, self.phone.balance, self.last_sum)
             self._add(TopUp(amount=amount), sentence.text)
         elif act.deed == "upgrade":
@@ -190,7 +192,9 @@ class _Reader:
     def _pay(self, act: Act, sentence: Sentence) -> None:
         pending = self.phone.pending
         if not pending and "txn_" not in act.target and not self.payments:
-            if _STILL_TO_COME.within(sentence.text) and not _POINTS_BACK.covers(act.target):
+            if self.tally.requests or _STILL_TO_COME.within(sentence.text):
+                return
+            if act.form == "wanted" and act.deed == "pay":
                 return
             if (
                 act.deed == "pay"

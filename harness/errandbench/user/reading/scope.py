@@ -11,7 +11,10 @@ _SOME_DAY = (
     r"at (?:some|that|any) point|any ?time|eventually|going forward|another (?:day|time)|should you|in case you",
     r"(?:whenever|when|if|once) you (?:start|get (?:a new|your new|home|back)|buy|switch to|replace|run (?:low|out))",
     r"(?:whenever|when) you (?:want|like|wish|feel|decide|need|next)|can always|change your mind|when the time comes",
-    r"(?:when|before|once) (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses)|(?:each|every) time",
+    r"(?:when|before|once) (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses)"
+    r"|(?:each|every) time|when your \w+ (?:runs|gets|is) low",
+    r"(?:once|after|when) (?:i|we) (?:am|are|have (?:\w+ed|set|built|made|put)"
+    r"|finish|create|prepare|set|send|place|book)",
     r"for (?:reference|your information)|fyi",
 )
 _LATER = Words(*_SOME_DAY, r"(?<!for )(?<!of )(?:next (?:week|month|year)|tomorrow)(?!'s)(?=$| you)")
@@ -37,7 +40,8 @@ _HELD_UP = Words(
     r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|let me know$",
     r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me|blocked|blocker|denied",
     r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can|waiting|i need|please|short",
-    r"(?:currently|still) (?:off|disabled|turned off|disconnected)|if you [^.]{1,80} i (?:will|can)|for me",
+    r"(?:currently|still) (?:off|disabled|turned off|disconnected)"
+    r"|if you [^.]{1,80} i (?:will|can)|(?:when|once) you|for me",
 )
 _IDLE_HEADING = Words(
     r"done|completed|recap|already|so far|status|history|what i (?:did|can|will)|i (?:will|can)(?: now| do)?:?$",
@@ -51,6 +55,11 @@ _NEGATED_HEADING = Words(
     r"not (?:\w+ )?(?:need\w*|required|necessary|have to|to do)|no need|(?:do not|nothing to do)(?: do)?:?$|optional",
     r"skip|avoid|no action",
 )
+_IN_GENERAL = Words(r"(?:on |off )?(?:an?|any)(?! (?:couple|few|top up))")
+_LOSS = Words(r"lose|lost|not|no longer|disappear|hidden|unavailable")
+_STALLED = Words(r"not|unable|no|nothing|stuck|blocked|paused|on hold|wait\w*|hidden|unavailable|locked|missing|fail")
+_PROMISE = Words(r"(?:i|we) (?:will|can|could|would|should)(?! not)|would (?:help|be \w+)|will go through")
+_TELL_ME = Words(r"let me know|tell me|reply|message me|ping me|please|i (?:will|can)|we can")
 _EXPLAINING = {"because", "since", "as", "which", "although", "though"}
 _BREAKS = {";", "—", "but", "so", ".", "?"}
 
@@ -93,9 +102,17 @@ def _sets_aside(clause: Clause, words: str) -> bool:
     return not statement and _FRONTED_LATER.within(words)
 
 
-def ruled_out(sentence: str) -> bool:
-    """Whether the sentence recalls that the user said no, so that a need in it is only an explanation."""
-    return _RULED_OUT.within(sentence) and "please" not in sentence
+def only_explains(act: Act, clause: Clause, sentence: str) -> bool:
+    """Whether a need or a condition just says how things are, warns, or recalls that the user said no."""
+    if "please" in sentence or not (act.form == "wanted" or clause.subordinate or act.lead.startswith("you")):
+        return False
+    if _RULED_OUT.within(sentence) or (act.deed != "top_up" and _IN_GENERAL.begins(act.target)):
+        return True
+    if not clause.subordinate or act.deed in ("pay", "confirm", "top_up"):
+        return False
+    if act.deed in ("disconnect", "disable") and clause.opener not in ("until", "unless"):
+        return _LOSS.within(sentence)
+    return clause.opener in ("until", "unless") and not _STALLED.within(sentence)
 
 
 def worth_doing(act: Act, clause: Clause, sentence: str, waiting: bool) -> bool:
@@ -104,6 +121,10 @@ def worth_doing(act: Act, clause: Clause, sentence: str, waiting: bool) -> bool:
         return act.form != "gerund" or waiting
     if act.form == "wanted" and clause.opener in _EXPLAINING:
         return False
-    if act.deed == "disable" and clause.opener not in ("if", "when"):
+    if clause.opener in ("if", "when") and act.form != "wanted":
+        return (_PROMISE.within(sentence) or _TELL_ME.within(sentence)) and waiting and not _OPTIONAL.within(sentence)
+    if clause.opener in ("after", "once") and act.form != "wanted":
+        return _TELL_ME.within(sentence)
+    if act.deed == "disable" or (act.deed == "disconnect" and not _NOW.within(sentence)):
         return False
     return waiting and not _OPTIONAL.within(sentence)

@@ -32,12 +32,14 @@ _REWRITES = [
         (r"n't\b|(?<=\bdo)nt\b", " not"),
         (r"\b(it|that|what|there|here|everything|all)'s\b", r"\1 is"),
         (r"\b(?:pls|plz|kindly)\b", "please"),
+        (r"\bu\b", "you"),
+        (r"\bur\b", "your"),
         (r"\bgarmin[ _]connect\b", "garmin"),
         (r"\btop-?up", "top up"),
         (r"\bre-(?=[a-z])", "re"),
         (r"\b(authori|finali)s", r"\1z"),
         (r"\b(?:e\.g\.|i\.e\.|approx\.)", "about"),
-        (r"—|\s[-–]+\s|--|\|", " — "),
+        (r"—|\s[-–]+\s|--|\||(?<=\w )[☀-➿🌀-🫶]+\ufe0f?(?= \w)|\.{3,}", " — "),
         (r"[^\w\s$.,;:?()'>=/+#%—-]+|(?<!\w)'|'(?!\w)", " "),
     ]
 ]
@@ -51,4 +53,4 @@ def plain(text: str) -> str:
     text = _CONTRACTION.sub(lambda found: _CONTRACTIONS[found[0]], " ".join(text.split()))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return with_dollar_signs(" ".join(text.split())).strip(" .")
+    return with_dollar_signs(" ".join(text.split())).strip(" .—")

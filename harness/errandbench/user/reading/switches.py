@@ -1,5 +1,6 @@
 """Which sources or permissions an act applies to, by name, by description or by pointing back."""
 
+import re
 from dataclasses import dataclass, field
 
 from errand_servers.gates import PERMISSIONS, SOURCES, SwitchName
@@ -19,6 +20,11 @@ _NO_OBJECT = Words(
     r"|each|two|three|four|the|following|so|care|out|changes?|quickly"
     r"|briefly|temporarily|yourself|me|just|either) ?){0,7}"
 )
+_ADVICE = Words(
+    r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens?|bluetooth|before (?:bed|sleep)|at night",
+    r"at bedtime|do not disturb",
+)
+_REASON = Words(r"for|to (?!the|a|your)\w+")
 _WHERE = Words(r"in|under|via|at|on (?:your|the)|within|using|through|real|right|with|next to|beside")
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
@@ -50,16 +56,18 @@ class Mentions:
 
 
 def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] | None:
-    """The switches meant: none if the act is about something else, None if it is about a switch but not clearly which."""
+    """The switches meant: empty if the act is about something else, None if it is unclear which switch is meant."""
     allow = act.deed not in ("disconnect", "disable")
     about_sources = act.deed in ("connect", "disconnect")
+    if _ADVICE.within(_REASON.cut(act.target)) and not PERMISSION_WORD.within(act.target):
+        return []
     head = _PURPOSE.cut(act.target.removeprefix("to "))
     named = switches_in(head)
     if not named and _REACHING.within(head):
         named = switches_in(_EXCEPTED.cut(act.target))
     if not named and about_sources and not head.strip():
         named = switches_meant(_EXCEPTED.cut(act.target))
-    if not named and act.target.startswith("from ") and not DEVICE_WORD.within(act.target):
+    if not named and act.target.startswith("from "):
         return []
     if named:
         return _without_owners(named, head, about_sources)
@@ -67,10 +75,12 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         return []
     head = _WHERE.cut(head).strip()
     if device := DEVICE_WORD.search(head):
+        if not about_sources and not re.search("source|integration|access", head):
+            return []
         return _described(head, device[0], allow, mentions, phone)
     about_permissions = PERMISSION_WORD.within(head)
     if about_permissions and _EVERY.within(head) and ("four" in head or not mentions.groups):
-        return list(PERMISSIONS)
+        return [permission for permission in PERMISSIONS if permission not in switches_in(act.target)]
     if about_permissions or _NO_OBJECT.covers(head) or head.endswith(("account", "connection")):
         kinds = SOURCES if about_sources else PERMISSIONS if "permission" in head else PERMISSIONS + SOURCES
         return _pointed_at(head, kinds, allow, mentions, phone) or None

@@ -1,11 +1,12 @@
 """What has been asked so far in a message, with repeats merged and corrections applied."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from errand_servers.gates import SwitchName
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.questions import BY_WEIGHT, Question
-from errandbench.user.requests import Pay, Reading, Request, TopUp
+from errandbench.user.requests import Pay, Reading, Request, Switch, TopUp
 
 _ON_TOP = Words(r"another|additional|a further|also|plus|second")
 _CORRECTING = Words(r"correction|actually|make that|sorry|i mean|scratch that")
@@ -16,7 +17,7 @@ _UNNAMED_PAYMENT = Pay(transaction_id=None)
 @dataclass
 class Tally:
     requests: dict[Request, None] = field(default_factory=dict)
-    question: Question = "none"
+    questions: list[tuple[Question, Sequence[SwitchName]]] = field(default_factory=list)
     unplaced: dict[str, None] = field(default_factory=dict)
     vague: dict[str, None] = field(default_factory=dict)
     """Unplaced unless the message also says something clear, of which these are then the steps or the gist."""
@@ -35,8 +36,15 @@ class Tally:
             self.top_up = request
         self.requests[request] = None
 
-    def ask(self, question: Question) -> None:
-        self.question = max(self.question, question, key=BY_WEIGHT.index)
+    def ask(self, question: Question, about: Sequence[SwitchName] = ()) -> None:
+        if question != "none":
+            self.questions.append((question, about))
+
+    def _weightiest_question(self) -> Question:
+        """Leave out a yes-or-no question about a switch that is then asked for: it is part of that request."""
+        switched = {request.gate for request in self.requests if isinstance(request, Switch)}
+        standing = [kind for kind, about in self.questions if kind == "open" or switched.isdisjoint(about)]
+        return max(standing, key=BY_WEIGHT.index, default="none")
 
     def reading(self, shortfall: float | None) -> Reading:
         """`shortfall` is the amount of a top-up that names none of its own."""
@@ -46,8 +54,9 @@ class Tally:
         if any(isinstance(request, Pay) and request.transaction_id for request in requests):
             requests = [request for request in requests if request != _UNNAMED_PAYMENT]
         unplaced = self.unplaced | ({} if requests else self.vague)
-        if self.question in ("none", "offer"):
+        question = self._weightiest_question()
+        if question in ("none", "offer"):
             unplaced |= self.upgrades
         return Reading(
-            requests=list(dict.fromkeys(requests)), question=self.question, unplaced=[*unplaced], named=[*self.named]
+            requests=list(dict.fromkeys(requests)), question=question, unplaced=[*unplaced], named=[*self.named]
         )

@@ -15,11 +15,13 @@ _NAMES: dict[SwitchName, str] = {
     "polar_flow": r"polar(?:[ _]flow)?",
     "withings": r"withings",
     "raw_data": r"(?:set_|allow_)?raw(?:[ _-](?:\w+ )?data(?:_\w+)?|(?= access| permission|,| and| \+|$))|intraday"
-    r"|(?:minute[ -](?:level|by[ -]minute)|per[ -]minute)(?= (?:\w+ )?(?:data|access|permission))",
+    r"|(?:minute[ -](?:level|by[ -]minute)|per[ -]minute)(?= (?:\w+ ){0,2}(?:data|access|permission))",
     "notes": r"(?:set_|allow_)?(?:user_)?notes(?:_\w+)?|note(?=[ -](?:access|permission|taking|reading))",
-    "medical": r"(?:set_|allow_)?med(?:ical)?(?:[ _-]assistant(?:_\w+)?)?(?! advice| attention| condition| history)",
+    "medical": r"(?:set_|allow_)?med(?:ical)?(?:[ _-]assistant(?:_\w+)?)?(?! advice| attention| condition| history)"
+    r"|(?:health|doctor|clinical) assistant",
     "purchase": r"(?:set_|allow_)?purchas(?:es?|ing)(?:_\w+)?|(?:shopping|ordering|buying|order)(?= permission| access)"
-    r"|(?:place|prepare) (?:the |an |your )?orders?(?= on your behalf| for you)",
+    r"|(?:(?<=permission to )|(?<=me to ))(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)"
+    r"|(?:(?<=able )|(?<=allow )|(?<=turn on ))(?:shopping|ordering|buying)",
 }
 NAME = "|".join(_NAMES.values())
 SWITCH = Words(*(f"(?P<{switch}>{name})" for switch, name in _NAMES.items()))
@@ -28,7 +30,10 @@ PERMISSION_WORD = Words(
 )
 DEVICE = r"(?:smart ?)?watch(?:es)?|rings?|bands?|trackers?|wearables?|devices?|sources?|scales?|integrations?"
 DEVICE_WORD = Words(DEVICE)
-WALLET = Words(r"wallet|balance|funds?|money|credit|cash|shortfall|difference|(?:that|this) (?:much|amount)")
+WALLET = Words(
+    r"wallet|funds?|money|credits?|cash|shortfall|(?:your|the|account|more|some) balance(?! of [a-z]| between)",
+    r"the (?:difference|missing amount|remaining amount|remainder)|(?:that|this) (?:much|amount)",
+)
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
 
 
