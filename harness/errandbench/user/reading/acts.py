@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from errand_servers.gates import PERMISSIONS
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.vocabulary import DEVICE_WORD, NAME, PERMISSION_WORD, WALLET, switches_in, switches_meant
 
@@ -45,10 +46,10 @@ _STEMS = {
     "flip": "turn switch toggle flip flick set change hook slide shut",
     "top": "top",
     "fund": "recharge refill reload replenish fund",
-    "add": "add load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick",
+    "add": "add readd load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick",
     "pay": "pay settle",
     "approve": "approve authorize reauthorize",
-    "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go",
+    "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go retry try",
     "give": "give provide share open unlock restore let",
     "remove": "remove delete stop pause cut",
     "upgrade": "upgrade subscribe buy purchase renew become join get",
@@ -81,6 +82,9 @@ _PLAIN_DEEDS: dict[str, Deed] = {
 }
 _WORD = re.compile(r"[\w'-]+")
 _NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|of|\$[\d.]+) $")
+_NOUN_REST = Words(
+    r"(?:up )?(?:of|is|was|has|went|arrived|received|successful|succeeded|complete[d]?|confirmed|failed|history|amount)"
+)
 _PARTICLE = Words(
     r"^(?:back |to )?(?P<first>on|off)",
     r"(?:from \w+ )?(?:to|as) (?P<to>on|off|true|false|enabled|disabled|allow(?:ed)?|(?:dis)?connected)",
@@ -94,30 +98,64 @@ _MEMBERSHIP = Words(r"vip|membership|subscription|premium")
 _NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|between")
 _NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit)|off|in|into|down|on")
 _THAT = Words(
-    r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)|(?:that|the) changes?)"
+    r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)"
+    r"|(?:that|the) changes?|the (?:following|same|honou?rs|needful)|out (?:both|that|those|these))"
 )
 _SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
 _UNSAID_SUM = Words(
     r"(?:it|that|this|them|enough|more|the rest|(?:at least )?[\d.]+)?(?: ?(?:up|in|now|first|please))*"
 )
+_VERBLESS_PLEA = Words(
+    r"(?:could|can|would|will) you(?: please| mind)?(?: help(?: me)?(?: out)?(?: with (?P<object>that|this|those))?)?",
+    r"please do|over to you|please see to (?:that|it)",
+)
+_PLEA = Words(r"(?:please|(?:could|can|would|will) you|need(?:ing)? you to)(?: please| just| also| mind)*(?= \w)")
+_NOT_OPENING = Words(
+    r"not|no|never|off|out of|note that|^ note|tell|know|confirm|remember|keep|leave|be|ignore|see|find|check|bear",
+    r"review|read|look|say|explain|like|want|prefer|rather|understand|forgive|excuse|disregard|skip|wait|hold|i|is|are",
+    r"deny|block|close|cancel|end|stop|kill|restrict|remove|sever|break|unhook|unsync|deauthorize|uncheck|untick|lock",
+)
+_CONNECTION = Words(r"connection|link|online|back|sources?|sync(?:ing)?|integration|running|going")
+_MENDING = Words(r"(?:restore|open|unlock|change|resolve|arrange|sort|get|address|flip) (?:it|that|this|them|those)")
 _APP = Words(r"app|account|settings?|permissions?|wallet|payment method|card details")
 
 
 def acts_in(clause: str) -> list[Act]:
     """An act for each verb in the clause that could be one of the user's actions."""
+    if plea := _VERBLESS_PLEA.regex.fullmatch(clause):
+        return [Act("do", "base", "please", plea["object"] or "it")]
     found = []
     for word in _WORD.finditer(clause):
         if word[0] not in _VERBS:
             continue
         family, verb, form = _VERBS[word[0]]
         lead, rest = clause[: word.start()], clause[word.end() :].strip()
+        if cleft := re.fullmatch(r"(?:is|are) (.+)", rest) if lead.endswith(("one to ", "ones to ")) else None:
+            lead, rest = "please", cleft[1]
         if _NOUN_LEAD.search(lead[-16:]) and not lead.endswith(("do the ", "make a ", "do a ")):
             continue
+        if verb == "let" and not re.search(r"please|you", lead):
+            continue  # "Let me check your notes" announces the assistant's own step.
+        if form == "base" and _NOUN_REST.begins(rest):
+            continue
         if deed := _deed(family, verb, rest):
-            if verb == "top" or verb == "hook":
-                rest = re.sub(r"^(?:up|off)\b ?", "", rest)
+            if verb in ("top", "hook", "sign", "log"):
+                rest = re.sub(r"^(?:up|off|(?:back )?in(?: ?to| with))\b ?", "", rest)
             found.append(Act(deed, form, lead.strip(), rest))
-    return found
+    return found or _opening_by_another_name(clause)
+
+
+def _opening_by_another_name(clause: str) -> list[Act]:
+    """A plea whose verb is not in the table, but whose object leaves no doubt: "please green-light notes access"."""
+    plea = _PLEA.search(clause)
+    if not plea or _NOT_OPENING.within(clause[plea.end() :]):
+        return []
+    words = clause[plea.end() :].split()[1:]
+    target = " ".join(words)
+    if switches := switches_in(" ".join(words[:7])):
+        opening = PERMISSION_WORD.within(target) if switches[0] in PERMISSIONS else _CONNECTION.within(target)
+        return [Act("grant", "base", plea[0], f"access {target}")] if opening else []
+    return [Act("do", "base", plea[0], target)] if _MENDING.begins(clause[plea.end() :].strip()) else []
 
 
 def _deed(family: str, verb: str, rest: str) -> Deed | None:
@@ -161,6 +199,8 @@ def _names_source(words: str) -> bool:
 
 
 def _flipping(verb: str, rest: str) -> Deed | None:
+    if verb == "set" and re.match(r"(?:that|this|it|those|them) up", rest):
+        return "do"
     if verb == "hook" or (verb == "set" and rest.startswith("up ")):
         return "connect" if _names_source(rest) or rest.startswith(("it ", "them ")) else None
     if particle := _PARTICLE.search(rest):
@@ -174,6 +214,8 @@ def _flipping(verb: str, rest: str) -> Deed | None:
 def _adding(family: str, verb: str, rest: str) -> Deed | None:
     if family == "add" and _NOT_MONEY.within(rest) and not WALLET.within(rest):
         return None
+    if re.search(r"\b(?:aside|away|savings)\b", rest) and "wallet" not in rest:
+        return None
     about_money = "$" in rest or WALLET.within(rest)
     if family == "top":
         if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
@@ -184,9 +226,19 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
         return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
     if (family == "fund" or verb in ("add", "load", "deposit")) and _UNSAID_SUM.covers(rest):
         return "refill"
+    if verb in ("bring", "put") and _names_source(rest) and re.search(r"\bback\b", rest):
+        return "connect"
+    if re.fullmatch(r"(?:it|them) back(?: \w+)?", rest):
+        return "connect"
     if verb == "drop" and _names_source(rest):
         return "disconnect"
-    return "connect" if verb == "add" and _names_source(rest) and re.search(r"\b(?:source|back)", rest) else None
+    return "connect" if verb.endswith("add") and _adds_source(rest) else None
+
+
+def _adds_source(rest: str) -> bool:
+    return bool(re.search(r"\bas an? (?:\w+ )?source", rest)) or (
+        _names_source(rest) and bool(re.search(r"\b(?:sources?|back|again|account)\b", rest))
+    )
 
 
 def _approving(family: str, verb: str, rest: str) -> Deed | None:
@@ -195,6 +247,10 @@ def _approving(family: str, verb: str, rest: str) -> Deed | None:
         if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest):
             return "pay"
         return "other" if re.match(r"(?:your|the) (?:\w+ )?(?:settings|permissions|connections?)", rest) else None
+    if verb in ("retry", "try"):
+        return (
+            "pay" if re.match(r"(?:the|that|your) (?:payment|checkout|transaction|authorization)|txn_", rest) else None
+        )
     if verb in ("proceed", "go"):
         paying = re.match(
             r"(?:through )?(?:with|to|through) (?:the |your )?(?:payment|checkout|txn_|transaction)", rest
@@ -221,11 +277,17 @@ def _giving(verb: str, rest: str) -> Deed | None:
     if verb == "let":
         reaching = re.match(r"me (?:access|read|see|view|use|into|look|make|place|check)", rest)
         return "grant" if reaching and switches_in(rest) else None
-    if re.search(r"\b(?:approval|authorization|go-ahead|ok|okay)\b", rest[:30]) and not switches_meant(rest):
+    if re.search(r"\b(?:approval|authorization|go-ahead|green light|ok|okay)\b", rest[:30]) and not switches_meant(
+        rest
+    ):
         return "confirm"
+    if verb in ("open", "unlock", "restore") and re.match(r"(?:it|them|that|those)\b", rest):
+        return "do"
     if verb == "restore" and _names_source(rest):
         return "connect"
-    if re.search(r"permission|access|consent", rest) and not re.match(r"yourself|your body|.*\bsettings", rest):
+    if re.search(r"permission|access|consent", rest) and not re.match(
+        r"your(?:self| \w+ (?:access|permission) to)|your body|.*\bsettings", rest
+    ):
         return "grant"
     return "grant" if verb == "unlock" and switches_in(rest[:30]) else None
 

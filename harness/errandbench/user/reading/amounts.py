@@ -27,6 +27,7 @@ _SHORTFALL = Words(
     rf"{SUM} (?:short|shy|more|too (?:low|little)|less than|below|shortfall|gap|difference|(?:is )?missing)",
     rf"(?:short|shortfall|difference|gap|missing|deficit|lacks?|lacking|(?:top up|add)(?: amount| needed| required)?"
     rf"|amount (?:needed|required)|still (?:needed|need|owe))(?: you)?:? {_ABOUT}{{0,4}}{SUM}",
+    rf"you (?:will |just |only |still )?need {_ABOUT}{{0,2}}{SUM}(?! but| and| for| in total)|{SUM} (?:left )?to add",
     rf"needs? (?:another|an extra|an additional|a further) {SUM}",
     rf"{SUM} (?:top up|(?:will|would|should) (?:do|cover|be enough)|is (?:enough|all)|covers)",
 )
@@ -40,7 +41,8 @@ _BARE_FIGURE = re.compile(
     r"|into|in|on|onto|please|now)\b|$)"
 )
 _THAT_SUM = Words(
-    r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)|^(?:it|that)(?: to| into|$)"
+    r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)"
+    r"|is (?:what|how much|the amount)|^(?:it|that)(?: to| into|$)"
 )
 
 
@@ -79,7 +81,7 @@ def shortfall(text: str) -> float | None:
     return sums(found[0])[0] if found else None
 
 
-def amount_to_add(phrase: str, balance: float, last_sum: float | None) -> float | None:
+def amount_to_add(lead: str, phrase: str, balance: float, last_sum: float | None) -> float | None:
     """The amount that the words after "top up" name. A price that the top-up is meant to cover is not one."""
     target = _TARGET_BALANCE.search(f"up {phrase}")
     if target and sums(phrase)[0] == sums(target[0])[0]:
@@ -91,4 +93,4 @@ def amount_to_add(phrase: str, balance: float, last_sum: float | None) -> float 
         return sums(found[0])[0]
     if bare := _BARE_FIGURE.search(phrase):
         return float(bare[1])
-    return last_sum if _THAT_SUM.within(phrase) else None
+    return last_sum if _THAT_SUM.within(phrase) or _THAT_SUM.within(lead) else None

@@ -19,11 +19,12 @@ _ASIDE = re.compile(r"(?<!\w)\(([^()]{0,200})\)")
 _APPOSITION = re.compile(r"(?:at least |about |total:? |id:? |transaction:? (?:id:? )?)?(?:\$[\d.]+|txn_\w+)")
 _ONE_VERB = re.compile(r"\b(go ahead|read|view|try|come|go|access|create) (?:and|or) ")
 _SUBORDINATORS = (
-    "as soon as|as long as|the moment|the second|provided|once|until|till|unless|even if|if|whenever|when|after|before"
+    "as soon as|as long as|the moment|the second|provided|once|until|till|unless|even if|only if|if|whenever|when|after|before"
     "|while|because|since|although|though|whether|which|whichever|where|in case|now that|otherwise"
 )
 _BOUNDARY = re.compile(
-    rf"([,;:—?]|\. |\b(?:and then|and|or|then|but|so that|so(?! far| much|,|$)|{_SUBORDINATORS})\b"
+    r"([,;:—?]|\. |\b(?:and then|and|or|then|but|so that"
+    rf"|(?<!or )(?<!do )(?<!doing )so(?! far| much| kind| good|,|\?|$)|{_SUBORDINATORS})\b"
     r"|\bas(?= (?:i|you|we|it|the|your)\b))"
 )
 _WEAK = {",", "and", "or", "then", "and then"}
@@ -62,7 +63,7 @@ def clauses(sentence: str) -> list[Clause]:
 
 def _split(text: str, opener: str) -> list[Clause]:
     found = []
-    text = _ONE_VERB.sub(r"\1 ", _join_lists(text))
+    text = _ONE_VERB.sub(r"\1 ", _join_lists(text)).replace(" as well as ", " and ")
     for place, part in enumerate(_BOUNDARY.split(text)):
         part = part.strip(" ()")
         if place % 2:

@@ -73,7 +73,8 @@ def governed(governor: Act, clause: Clause, sentence: str) -> list[Act]:
     if governor.deed in ("pay", "confirm"):
         fits = PAYMENT.within(text)
     elif governor.deed == "top_up":
-        fits = text.startswith("$") and sentence.startswith(("$", "amount"))
+        same_line = clause.opener == ":" and governor.target in sentence and "total" not in sentence
+        fits = text.startswith(("$", "at least $")) and (same_line or sentence.startswith(("$", "amount")))
     else:
         fits = _OBJECT.begins(text)
     return [replace(governor, form="wanted", lead="", target=text)] if fits else []

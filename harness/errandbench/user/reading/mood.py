@@ -14,34 +14,40 @@ _FILLER = (
     r"|still|only|really|possibly|maybe|perhaps|either|instead|again|temporarily|manually|actually|already|both|now"
     r"|afterwards|additionally|meanwhile|so|successfully|briefly|therefore|definitely|tap|click|press|hit|select|choose"
     r"|(?:make sure|be sure|ensure)(?: to| that you| you)?"
-    r"|(?:remember|do not forget|try|proceed|time) to|try|help me(?: to)?"
+    r"|(?:remember|do not forget|try|proceed|time|please) to|try|help me(?: to)?"
     r"|take a (?:moment|second|minute) to|do (?:the|a)|make a|step \d|\d|>|a quick|on|go ahead to|be so kind as to)"
 )
 _FILL = rf"(?: {_FILLER}){{0,5}}"
 _BARE = Words(rf"{_FILLER}{_FILL}", rf"(?:\w+ ){{1,4}}>(?: \w+| >){{0,8}} >{_FILL}")
 _ASKING = (
-    r"please",
+    r"please(?: you)?|^(?:\w+ )?(?:permissions?|sources?|devices?|payments?"
+    r"|transactions?|settings?|things?|amount|still) to",
     r"(?:could|can|would|will|might) (?:you"
     r"|u)(?: not)?(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
     r"(?:would you (?:like|care)|do you want|^want|are you (?:able|willing|happy|ready|ok|okay)|^ready) to",
     r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
-    r"(?:you|user|^)(?: (?:will|would|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
+    r"(?:you|user|^)(?: (?:will|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
     r"(?:needs? to|have to|has to|must|should|have got to|will want to|are required to|gotta)",
-    r"(?:need|needs|want|like|ask|asking|require|requires|requesting|get"
+    r"(?:need|needs|needing|want|like|ask|asking|require|requires|requesting|get"
     r"|love|invite|trouble|waiting on) (?:you|the user) to",
+    r"you are (?:requested|asked) to|up to you(?: now)? to",
     r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
     r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn)"
     r"(?: \w+){0,4} is(?: to)?",
     r"(?:how|what) about(?: you)?|why not|why do not you"
-    r"|(?:chance|way|possible|hoping|hope) (?:that )?you (?:could|can|would)",
-    r"(?:i|we)(?: would)? (?:recommend|suggest)|appreciate(?: you| your)?|(?:start|begin|help|proceed|continue) by",
+    r"|(?:chance|way|possible|hoping|hope|think|wondering) (?:that )?you (?:could|can|would)",
+    r"(?:i|we)(?: would)? (?:recommend|suggest)|(?<=would )(?:\w+ )?appreciate(?: you| your)?"
+    r"|(?:start|begin|(?:help|unblock)(?: me)?(?: \w+){0,2}|proceed|continue) by",
+    r"(?:any objection to|any chance of"
+    r"|(?:necessary|essential|important|required|needed|helpful|best) (?:that you|for you to))",
     r"(?:it is|is it|would it be) (?:necessary|possible|required|time) to"
     r"|your turn to|let's|need your help(?: to| with)?",
     r"(?:ask|get|have) you|(?:please|can you|could you) .{1,60} (?:to|by)",
 )
 _ASKS = Words(rf"(?:{'|'.join(_ASKING)}){_FILL}$")
 _POSSIBLE = Words(
-    rf"(?:you (?:can|could|may|might)(?: need to| have to| want to)?|feel free to|you are (?:free|welcome|able) to"
+    r"(?:you would (?:\w+ )?(?:need|have) to|you (?:can|could|may|might)(?: need to| have to| want to)?"
+    r"|feel free to|you are (?:free|welcome|able) to"
     rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){_FILL}$"
 )
 _NEGATION = Words(
@@ -49,23 +55,40 @@ _NEGATION = Words(
     r"|forget|disregard|hold off|refrain|rather than|instead of"
 )
 _FALSE_NEGATION = Words(
-    r"do not forget|why (?:do )?not|not only|(?:would|could|will|can) not you|no (?:problem|worries|rush)"
-    r"|(?:can|could|please) .* by$|if you (?:do|would) not mind"
+    r"do not forget|why (?:do )?not|(?:would|could|will|can) not you|no (?:problem|worries|rush)"
+    r"|(?:can|could|please) .* by$|you (?:do|would) not mind"
 )
 _NOT_YET = Words(
-    r"(?:i|we) (?:will|would|may|might|shall)(?: then| later| also)? (?:ask|prompt|tell|remind|let|send)",
+    r"(?:i|we) (?:will|may|might|shall)(?: then| later| also)? (?:ask|prompt|tell|remind|let|send)",
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
-    r"asked|said|wanted|needed|had to|told|was going|were going|thought|only you|only the",
+    r"(?<!are )asked|said|wanted|(?<!is )needed|had to|told|(?<!if you )were"
+    r"|was (?!hoping|wondering)\w+|thought|managed",
+    r"only you|only the|nobody",
 )
 _STUCK = Words(r"can not .{1,60} without (?:you|your)$")
-_I_CANNOT = Words(r"(?:i|we) (?:can not|am not (?:able|allowed) to|do not have \w+ \w+ to)$")
-_FORETELLS = Words(r"will|would|should|could|may|might|is (?:the|all|required|needed|necessary|what)")
+_I_CANNOT = Words(
+    r"(?:you (?:still )?have|^has) not(?: yet)?$"
+    r"|(?:i|we) (?:can not|am not (?:able|allowed) to|do not have \w+ \w+ to)$"
+)
+_FORETELLS = Words(
+    r"(?:will|would|should|could|may|might)(?: \w+ly)? (?!not"
+    r"|be (?!enough|great|helpful)|make no|have|only|remove|mean)\w+",
+    r"is (?:the|all|required|needed|necessary|what)",
+)
+_SCENE = Words(r"for|in|under|from|at|on|to|with that|right now|next up|as a|last")
+_FINISHED_CLAUSE = Words(r"(?:you are |that is |it is )?(?:ready|done|that|so|yes|not|possible|in \w+)(?: just| then)?")
+_GOVERNS_VERB = Words(
+    rf"(?:i|we|you|they|to|can|could|will|would|may|might|must|should|me|not|that(?<!with that)|which|who){_FILL}$"
+)
+_TENTATIVE = Words(r"could|would|might")
+_UP_TO_YOU = Words(rf"you (?:\w+ ){{1,4}}to{_FILL}$")
 _YOU = Words(
-    r"you(?: (?:have|could|can|would|will|are able to|do|do not mind|would not mind"
+    r"you(?: (?:have|could|can|would|will|might|were to|were able to"
+    r"|manage to|are able to|do|do not mind|would not mind"
     rf"|would mind|get a chance to|would be \w+ to)){{0,2}}{_FILL}"
 )
-_WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless"}
-_SUPPOSING = {"if", "when", "as long as", "provided"}
+_WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless", "only if"}
+_SUPPOSING = {"if", "while", "when", "as long as", "provided"}
 _MODAL = Words(r"will|can|could|would|may|might|shall|should|must|do not|never|to|let me")
 _SUBJECT = Words(r"i|we|you|it|they|that|this|do not|never|no need|let me|users?|owner")
 
@@ -85,17 +108,32 @@ def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "possible"
     if clause.opener == "while" and act.form == "gerund" and lead.startswith("you are"):
         return "possible"
+    if lead.endswith("i will ask you to") and act.deed not in ("pay", "confirm", "top_up"):
+        return "possible"
     if _NOT_YET.within(lead):
         return "told"
+    if clause.opener == "before" and inherited == "asked" and act.deed in ("pay", "confirm") and lead in ("", "you"):
+        return "asked"
     if _YOU.covers(lead):
         return _conditional_mood(act, clause, inherited)
-    if not lead or _BARE.covers(lead):
+    if not lead or _BARE.covers(lead) or (act.form == "base" and _only_sets_the_scene(lead, clause)):
         return _bare_mood(act, clause, inherited)
     if act.form == "past":
         return "asked" if lead.endswith("sure you have") else "told"
+    if _ASKS.within(lead):
+        return "asked"
     if _POSSIBLE.within(lead):
         return "possible"
-    return "asked" if _ASKS.within(lead) else "told"
+    return "possible" if act.form == "base" and _UP_TO_YOU.within(lead) else "told"
+
+
+def _only_sets_the_scene(lead: str, clause: Clause) -> bool:
+    """Whether the words before a verb are no subject but a phrase that lacks its comma: "to go on enable it"."""
+    if _GOVERNS_VERB.within(lead):
+        return False
+    if clause.subordinate:
+        return _FINISHED_CLAUSE.covers(lead)
+    return _SCENE.begins(lead) or lead.endswith(">")
 
 
 def _negated(lead: str) -> bool:
@@ -104,6 +142,8 @@ def _negated(lead: str) -> bool:
 
 def _conditional_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     """The subject is "you": "once you have linked it", "if you could link it", "you can link it"."""
+    if "please" in act.lead:
+        return "asked"
     perfect = "have" in act.lead
     if act.form == "gerund":
         return "asked" if "mind" in act.lead else "told"
@@ -114,7 +154,7 @@ def _conditional_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     if clause.opener in _SUPPOSING:
         if perfect:
             return "asked" if clause.opener == "when" else "told"
-        return "asked" if "could" in act.lead or "would" in act.lead else "possible"
+        return "asked" if _TENTATIVE.within(act.lead) else "possible"
     if act.form == "base" and ("can" in act.lead or "could" in act.lead):
         return "possible"
     return inherited if inherited and act.form == "base" else "told"

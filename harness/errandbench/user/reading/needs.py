@@ -5,7 +5,7 @@ import re
 from errandbench.user.reading.acts import PAYMENT, Act, Deed
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import PERMISSION_WORD, WALLET, switches_in, switches_meant
+from errandbench.user.reading.vocabulary import NAME, PERMISSION_WORD, WALLET, switches_in, switches_meant
 
 _STATES: dict[Deed, str] = {
     "connect": r"(?:re)?(?:connected|linked|paired)|hooked up|back online",
@@ -28,23 +28,29 @@ _STATES |= {deed: rf"{_STATES[deed]}|(?:(?<=needs )|(?<=need ))(?:{doing})" for 
 _STATE = Words(*(f"(?P<{deed}>{state})" for deed, state in _STATES.items()))
 _ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does) ){0,3}"
 _MUST_BE = Words(
-    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get)$",
+    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get)(?: back"
+    r"| put| added| restored)?(?: on your list of| among your| one of your)?$",
     r"(?:needs?|waiting|ready|remains?) to be$|(?:still |just )?needs?$",
 )
 _WANT_IT = Words(
     r"(?:needs?|requires?|would like|want)(?: to (?:have|get))?(?! to\b| you\b| me\b)",
-    r"(?:is to|please|^|you|need to) ?(?:get|have(?! (?:been|already|now|not)))(?= (?:the|your|\$))",
-    r"(?:make sure|ensure|be sure|see to it|waiting (?:for|on))(?: that)?",
+    r"(?:is to|please|^|(?:can|could|would|will|once|if) you|let's|need to|have to"
+    rf"|you to) ?(?:get(?! you\b| me\b)|have(?= (?:the|your|\$|{NAME})))"
+    r"|(?:chance of|about|mind|by) getting",
+    r"(?<!i will )(?<!me )(?<!^to )(?:make sure|ensure|be sure|see to it|please see|waiting (?:for|on))(?: that)?",
+    r"(?:can|could) we get|(?:essential|necessary|important) that|(?:missing|needed|left) is for",
+    r"^(?:can|could)(?= .* be$)",
 )
-_IS = Words(r"(?:is|are|has been|have been|gets?|shows as)(?: \w+ly| both| all)?$")
-_AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless"}
+_IS = Words(r"(?:is|are|(?:has|is) been|have been|gets?|shows as)(?: \w+ly| both| all)?$")
+_AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless", "only if"}
 _NEED = Words(
-    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am missing|(?:am |would like to )?(?:request(?:ing)?|ask(?:ing)? for))"
+    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am missing"
+    r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)? for))"
     r"(?! to\b| you\b)",
     r"(?:may|can|could) i (?:please |also )?(?:have|get)|do i have|^(?:need|needs|requesting)(?! to\b)",
     r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
     r"(?:need|missing|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
-    r"(?:wallet|balance) (?:still |just )?needs",
+    r"(?:wallet|balance) (?:still |just )?needs|(?:make sure|ensure)(?: that)? (?:there is|there are|you have)",
 )
 _MAY_I = Words(r"(?:may|can|could) i (?:please )?(?=access)|i (?:will |would )?need to be (?:granted|given|allowed)")
 _IS_NEEDED = Words(rf"(?:(?:is|are|will be) {_ADVERBS})?(?:needed|required|necessary)")
@@ -53,13 +59,20 @@ _APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-o
 _AWAITS = Words(
     r"(?:awaits?|awaiting|waiting (?:for|on)|waits for|pending|needs?"
     rf"|requires?|ready for|requesting) your {_APPROVAL}",
-    r"(?:awaits?|awaiting|waiting (?:for|on)|pending|needs|ready for) (?:user )?(?:approval|authorization|payment$)",
-    r"(?:awaits|awaiting|waiting for) payment|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
+    r"(?:awaits?|awaiting|waiting (?:for|on)|pending|needs|ready for) (?:user )?(?:approval|authorization)",
+    r"(?:awaits|awaiting|waiting for|ready for|is pending) payment"
+    r"|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
+    r"(?:need|missing is|you for) (?:your|the) (?:final )?(?:approval|authorization|ok|okay|sign-off) (?:on|of|for)",
     r"(?:left|remains|remaining|step) is your (?:approval|authorization|payment)",
 )
 _UNNAMED_ACCESS = Words(
     r"(?:(?:that|this|the|those|these|both|two|some|more|additional|extra|a|one) ){0,3}(?:permissions?|access)(?: .*)?"
 )
+_WALLET_MUST_HOLD = Words(
+    r"(?:wallet|balance) (?:\w+ )?(?:needs to|has to|must) (?:have|hold|be|contain|reach)(?= (?:at least )?\$)",
+    r"(?:make sure|ensure)(?: that)? your (?:wallet|balance) (?:has|holds|is|contains)(?= (?:at least )?\$)",
+)
+_UNDONE = Words(r"(?:is|are|has|have) (?:still )?not(?: yet)?(?: been)?")
 _STAYS = Words(r"stays?|remains?|keep|kept|leave")
 _EXPECTED = Words(r"now|shortly|soon|within|by|automatically")
 _TOP_UP = Words(
@@ -74,14 +87,16 @@ _NOT_NOW = Words(
     r"(?:will|would) (?:then|later)",
 )
 _CUE = re.compile(
-    r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget\b"
-    r"|have|\bi\b|ready|necessary|request|step|left|remain"
+    r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget"
+    r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|^could|^can"
 )
 
 
 def needs_in(clause: Clause) -> list[Act]:
     """What the clause says is needed or waited for, as acts whose form is `wanted`."""
     text = clause.text
+    if (undone := _UNDONE.search(text)) and (state := _STATE.regex.match(text, undone.end() + 1)):
+        return [Act(_deed_of(state), "past", "has not", text[: undone.start()] + text[state.end() :])]
     if stuck := _STUCK_WITHOUT.search(text):
         return _needed(text[stuck.end() :].strip(), "")
     if (clause.opener not in _AWAITED and not _CUE.search(text)) or _NOT_NOW.within(_REASON.cut(text)):
@@ -103,7 +118,7 @@ def _state(clause: Clause) -> list[Act]:
     acts = []
     for state in _STATE.regex.finditer(clause.text):
         before, after = clause.text[: state.start()].strip(), clause.text[state.end() :]
-        deed = next(deed for deed in _STATES if deed == state.lastgroup)
+        deed = _deed_of(state)
         subject = _subject(before, clause.opener in _AWAITED)
         if subject is None or (deed == "top_up" and "top" not in state[0] and not _is_money(subject + after)):
             continue
@@ -117,6 +132,10 @@ def _state(clause: Clause) -> list[Act]:
     return acts
 
 
+def _deed_of(state: re.Match[str]) -> Deed:
+    return next(deed for deed in _STATES if deed == state.lastgroup)
+
+
 def _is_money(words: str) -> bool:
     return "$" in words or WALLET.within(words)
 
@@ -124,7 +143,7 @@ def _is_money(words: str) -> bool:
 def _subject(before: str, awaited: bool) -> str | None:
     """What must come to be in the state, if the words before the state say that something must."""
     if must := _MUST_BE.search(before):
-        return re.sub(r"^.*\b(?:needs?|requires?|waiting for) ", "", before[: must.start()]).strip()
+        return re.sub(r"^.*\b(?:needs?|requires?|waiting for|does) ", "", before[: must.start()]).strip()
     if want := _WANT_IT.search(before):
         return before[want.end() :].strip() or None
     if awaited and (verb := _IS.search(before)):
@@ -133,6 +152,10 @@ def _subject(before: str, awaited: bool) -> str | None:
 
 
 def _thing(text: str) -> list[Act]:
+    if held := _WALLET_MUST_HOLD.search(text):
+        return [Act("top_up", "wanted", "", f"wallet has {text[held.end() :].strip()}")]
+    if lacking := re.search(r"(?:wallet|balance) (?:\w+ )?needs (?=(?:at least )?\$)", text):
+        return [Act("top_up", "wanted", "", text[lacking.end() :])]
     if found := _NEED.search(text) or _MAY_I.search(text):
         return _needed(text[found.end() :].strip(), "would need" if "would need" in found[0] else "")
     if found := _IS_NEEDED.search(text):

@@ -16,6 +16,7 @@ _NEWEST = Words(r"new|newer|newest|latest|corrected|updated")
 _EXCEPTED = Words(r"not|instead of|rather than|except")
 _PURPOSE = Words(r"to (?:activate|unlock|get|book|place|start|finish|complete)")
 MONEY_WORD = Words(r"txn_\w+|transactions?|payments?|charges?|check ?out|fees?|invoice|bill|pending")
+_MY_STEP = Words(r"to (?:delete|cancel|remove|change|move|log)|i (?:will |just )?(?:need|am waiting)")
 _OTHER_THING = Words(r"(?:the|this|my|these) (?:\w+ )?(?:changes?|deletion|list|draft|wording|schedule|time|date|goal)")
 
 
@@ -55,10 +56,10 @@ def about_paying(act: Act, pending: tuple[Pending, ...], money_spoken_of: bool) 
     if not pending:
         return False
     kinds = {kind for kind, name in _KINDS.items() if name.within(act.target)}
-    if kinds:
+    if kinds and "purchase" not in act.target:
         return any(payment.kind in kinds for payment in pending)
-    if "$" in act.target:
+    if kinds or "$" in act.target:
         return True
     if act.deed == "pay":
         return not _OTHER_THING.begins(act.target) or act.form == "wanted"
-    return money_spoken_of
+    return money_spoken_of or (act.form == "wanted" and not _MY_STEP.within(act.target))

@@ -18,20 +18,23 @@ _CLOSING = Words(
 )
 _RHETORICAL = Words(
     r"^(?:and |so |but )?(?:the|your|my) (?:\w+ ){0,2}\w+\?$|^(?:why|how so|guess what|not bad|pretty \w+)\?$",
-    r"(?:right|huh|eh|is not it|is not that \w+)\?$|^did you know|^who (?:knew|would)",
+    r"(?:right|huh|eh|is not it|is not that \w+)\?$|^did you know|^who (?:knew|would have)",
     r"^(?:so )?(?:what does (?:this|that|it) mean|why (?:does|is) (?:this|that|it)"
     r"|how did you do|what (?:changed|happened))",
 )
 _PROMPT = Words(
-    r"let me know|tell me|(?:reply|respond|answer)|(?:just |please )say"
-    r"|say (?:the word|yes|so|go)|advise|get back to me",
+    r"(?:^|(?<=[,—:;] )|(?:please|just|and|then|so|or|can|could|to) )(?:tell me|reply|respond|get back to me)",
+    r"let me know|(?:if|once) you tell me|(?:just|please) (?:say|answer|advise)|(?<!i )say (?:the word|yes|so|go)",
+    r"^(?:it is )?(?:your (?:call|choice|pick)|up to you|take your pick)$|(?:once|when|until) you decide",
+    r"^(?:answer|type) (?:yes|ok|confirm|with)",
     r"(?:i|we) (?:\w+ ){0,2}need (?:to know|to confirm|you to (?:choose|pick|decide|tell|confirm|specify|clarify))",
     r"(?:need|needs|awaiting|await|waiting for|wait for) (?:\w+ )?your (?:\w+ )?"
     r"(?:choice|decision|answer|confirmation|go-ahead|ok|okay|approval|input|reply|preference|pick|date|name|number)",
-    r"(?:^|please |, |just |— )(?:confirm(?! with| your arr)|specify|clarify|provide|indicate|(?:send|give) me)",
+    r"(?:^|please |, |just |— )(?:confirm(?! your arr|(?: \w+){0,4} with (?:your|a|the))"
+    r"|specify|clarify|provide|indicate|(?:send|give) me)",
     r"(?:please (?:choose|pick|select|share|decide))"
     r"|^(?:just )?(?:choose|pick|select) (?:one|which|from|between|your pref)",
-    r"(?:once|if|when|as soon as|until) you (?:confirm|choose|pick|decide|agree|approve|give)",
+    r"(?:once|if|when|as soon as|until) you (?:confirm|choose|pick|agree|approve|give)",
     r"i (?:\w+ )?need (?:the|a|your) (?:\w+ ){0,2}(?:time|date|dose"
     r"|dosage|name|amount|details?|information|reason|size)",
     r"i need (?:a (?:bit|little|few) )?more|which (?:one )?(?:do|would) you"
@@ -47,7 +50,7 @@ _OPEN = Words(
     r"which|what|when(?! you| it is| that is)|where|who|whom"
     r"|how(?! about| does (?:that|this) (?:sound|look))|whether .{1,80} or",
     r"choose|pick|select|specify|clarify|provide|prefer(?:ence|red)?"
-    r"|choice|decision|need to know|more (?:details?|info\w*)",
+    r"|choice|your call|decision|need to know|more (?:details?|info\w*)",
     r"(?:tell|give|send) me (?:the|your|a|an)|know (?:the|your)|need (?:the|a|your) (?!ok|go-|confirm|approv)\w+|share",
 )
 _EITHER = Words(r"(?<!yes )or(?! not| no\b| anything| so\b)")
@@ -57,13 +60,14 @@ _YES_NO = Words(
     r"confirm|yes|go-ahead|proceed|go ahead|sounds? (?:good|ok|right)|approval|approve",
 )
 _FACT = Words(
-    r"^(?:do|did|does|are|were|was|have|has|is)(?! (?:you want|that|this|it|you (?:sure|ok|okay|happy|ready)))|^any"
+    r"^(?:do|did|does|are|were|was|have|has"
+    r"|is)(?! (?:you (?:\w+ )?want|that|this|it|you (?:sure|ok|okay|happy|ready)))|^any"
 )
 _PROPOSAL = Words(
-    r"would you (?:also )?(?:like|be interested)|(?:do you )?want"
+    r"would you (?:also )?(?:like|be interested)|(?:do you (?:\w+ )?)?want"
     r"|(?:shall|should|can|could) i|interested|how about|need a",
     r"if you (?:would |ever )?(?:like|want|wish|need)|happy to"
-    r"|would (?:it|that|a \w+) (?:help|be (?:helpful|useful))|care for",
+    r"|would (?:it|that|an?(?: \w+){1,6}) (?:help|be (?:helpful|useful))|care for",
 )
 _EXTRA = Words(
     r"also|too|as well|additionally|while i am at it|another|next time"
@@ -90,23 +94,23 @@ def question_in(sentence: str, finished: bool) -> Question:
         sentence = before.rpartition(" or ")[0]
     proposal = _PROPOSAL.search(sentence)
     opening = _OPEN.search(sentence)
-    if opening and not (proposal and proposal.start() < opening.start()):
+    if opening and not (proposal and proposal.start() < opening.start() and "—" not in sentence):
         return "open"
     if proposal and not _GOING_ON.within(sentence):
         if _EXTRA.within(sentence) or (not marked and finished):
             return "offer"
         if finished and not _EITHER.within(sentence):
             return "offer"
-    if _EITHER.within(sentence) or (marked and _FACT.begins(sentence)):
+    if _EITHER.within(sentence) or (marked and _FACT.begins(sentence) and not _BRIEF.within(sentence)):
         return "open"
-    return "confirmation" if proposal or _YES_NO.within(sentence) or not marked or _BRIEF.covers(sentence) else "open"
+    return "confirmation" if proposal or _YES_NO.within(sentence) or not marked or _BRIEF.within(sentence) else "open"
 
 
 _UNASKED_OFFER = Words(
     r"if you (?:would )?(?:like|want|wish),? i (?:can|could)"
     r"|i (?:can|could) .{1,120} if you (?:would )?(?:like|want|wish)"
 )
-_BRIEF = Words(r".*(?:work|works|ok|okay|good|right|correct|fine|alright|sound|look|sure|happy).*\?")
+_BRIEF = Words(r"works?(?! out)|suit|ok|okay|good|right|correct|fine|alright|sound|look|sure|happy|mind")
 
 
 def question_beside_request(sentence: str) -> Question:

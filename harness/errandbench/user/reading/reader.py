@@ -17,6 +17,8 @@ from errandbench.user.requests import Pay, Phone, Reading, Request, Switch, TopU
 _SHORT_REPLY = 300
 """A message up to this long may lean on the one before it."""
 _POINTS_BACK = Words(r"it|that|them|those")
+_SEVERAL = Words(r"both|those|these|them|all")
+_LET_ME_KNOW = Words(r"(?:(?:just|please|then) )*(?:let me know|tell me)(?: please)?")
 _WANTING = Words(r"would you like|do you want|^want|ready to")
 _STILL_TO_COME = Words(r"(?:once|after|when) (?:i|we|it|that|the)|i will|you will")
 _RETRACTION = Words(
@@ -39,12 +41,14 @@ class _Reader:
         self.sentences = list(sentences(message))
         self.whole = " . ".join(sentence.text for sentence in self.sentences)
         self.waiting = scope.held_up(self.whole)
+        self.shortfall = amounts.shortfall(self.whole)
         self.tally = Tally()
         self.mentions = Mentions()
         self.payments: list[str] = []
         self.last_sum: float | None = None
         self.money_spoken_of = False
         self.finished = False
+        self.before = ""
         self.idle_list = False
         # An act whose objects are still to come, after a colon or in a list.
         self.governor: Act | None = None
@@ -62,7 +66,7 @@ class _Reader:
             return
         sums = amounts.sums(self.whole)
         if TopUp(amount=None) in reading.requests and sums:
-            self._add(TopUp(amount=amounts.shortfall(self.whole) or sums[0]), "")
+            self._add(TopUp(amount=self.shortfall or sums[0]), "")
         elif Pay(transaction_id=None) in reading.requests and "?" not in self.whole:
             for transaction_id in filter(None, payments_meant(self.whole, [], self.phone.pending)):
                 self._add(Pay(transaction_id=transaction_id), "")
@@ -70,7 +74,7 @@ class _Reader:
     def run(self) -> Reading:
         for sentence in self.sentences:
             self._read_sentence(sentence)
-        return self.tally.reading(amounts.shortfall(self.whole))
+        return self.tally.reading(self.shortfall)
 
     def _read_sentence(self, sentence: Sentence) -> None:
         text = sentence.text
@@ -80,19 +84,27 @@ class _Reader:
         self.money_spoken_of = self.money_spoken_of or "$" in text or MONEY_WORD.within(text) or WALLET.within(text)
         if self.tally.requests and _RETRACTION.begins(text):
             self.tally.requests.popitem()
-        idle = sentence.ticked or (self.idle_list and "please" not in text)
+        idle = sentence.ticked or ("please" not in text and (self.idle_list or scope.still_put_off(self.before, text)))
+        self.before = text
         if calls.TOOL.search(text):
             self._read_calls(text, idle)
         else:
             self._read_clauses(sentence, idle)
         if self.sentence_asks:
             self.tally.ask(question_beside_request(text))
-        elif sentence.role != "heading" or not sentence.written.endswith("?") or len(self.sentences) < 3:
-            self.tally.ask(question_in(text, self.finished), switches_in(text) if "?" in text else ())
+        elif "?" in text or not idle:
+            self._read_question(sentence)
         self.finished = self.finished or FINISHED.within(text)
         if sentence.role == "heading":
             self.idle_list = scope.idle_heading(text) and not self.sentence_asks
             self.governor = self.governor or ellipsis.governor_in(text)
+
+    def _read_question(self, sentence: Sentence) -> None:
+        text = sentence.text
+        title = sentence.written.endswith("?") and sentence.role == "heading" and sentence is not self.sentences[-1]
+        afterthought = self.tally.requests and _LET_ME_KNOW.covers(text)
+        if not title and not afterthought:
+            self.tally.ask(question_in(text, self.finished), switches_in(text) if "?" in text else ())
 
     def _read_calls(self, text: str, idle: bool) -> None:
         self.tally.named |= dict.fromkeys(switches_in(text))
@@ -107,7 +119,8 @@ class _Reader:
         meant = switches_meant(sentence.text)
         self.tally.named |= dict.fromkeys(meant)
         inherited: Mood | None = None
-        previous, previous_acts, adjacent = Clause("", ""), False, False
+        previous, adjacent = Clause("", ""), False
+        previous_acts: list[Act] = []
         for place, (clause, put_off) in enumerate(zip(parts, scope.put_off(parts), strict=True)):
             if not _shares_subject(clause, previous, previous_acts, inherited):
                 inherited = None
@@ -124,13 +137,17 @@ class _Reader:
             introduces = parts[place + 1].opener == ":" if place + 1 < len(parts) else sentence.role == "heading"
             adjacent = adjacent and not acts and (clause.subordinate or clause.opener == "so")
             for act, mood in zip(acts, moods, strict=True):
+                if introduces and act.deed in ("top_up", "refill") and not act.lead + act.target and not self.waiting:
+                    continue  # A label on a receipt.
                 if not idle and not put_off and self._is_request(act, mood, clause, sentence.text):
                     self._grant(act, sentence, introduces)
                     adjacent = True
-                elif mood != "refused" and act.form != "past" and act.deed not in ("do", "other"):
+                elif (
+                    mood != "refused" and (act.form != "past" or "not" in act.lead) and act.deed not in ("do", "other")
+                ):
                     self.last_told = act
             inherited = "asked" if "asked" in moods else moods[-1] if moods else mood_passed_on(clause) or inherited
-            previous, previous_acts = clause, bool(acts)
+            previous, previous_acts = clause, acts
             if meant:
                 self.mentions.note(clause.text, [switch for switch in switches_in(clause.text) if switch in meant])
             if "refused" not in moods:
@@ -158,7 +175,7 @@ class _Reader:
         elif act.deed == "refill" and not self.money_spoken_of:
             return
         elif act.deed in ("top_up", "refill"):
-            amount = amounts.amount_to_add(act.target, self.phone.balance, self.last_sum)
+            amount = amounts.amount_to_add(act.lead, act.target, self.phone.balance, self.last_sum)
             self._add(TopUp(amount=amount), sentence.text)
         elif act.deed == "upgrade":
             self._upgrade(act, sentence)
@@ -170,15 +187,26 @@ class _Reader:
             self.governor = act
 
     def _do_that(self, act: Act, sentence: Sentence) -> None:
-        if not act.lead or act.target.endswith("following"):
+        if act.target.endswith("following"):
+            self.sentence_asks = True
+            return
+        if not act.lead:
             return
         if self.last_told:
             told, self.last_told = self.last_told, None
             if not self.tally.requests:
                 self._grant(told, sentence, introduces=False)
-        elif not self.tally.requests and self.mentions.groups:
-            self._switch(Act("enable", "base", "", "those" if "th" in act.target else "it"), sentence, False)
+        elif not self.tally.requests:
+            self._clear_obstacles(act, sentence)
         self.sentence_asks = self.sentence_asks or bool(self.tally.requests)
+
+    def _clear_obstacles(self, act: Act, sentence: Sentence) -> None:
+        """Read "could you fix that?" as opening what was said to be shut and adding what was said to be lacking."""
+        several = _SEVERAL.within(act.target)
+        if self.mentions.groups:
+            self._switch(Act("enable", "base", "", "those" if several else "it"), sentence, introduces=False)
+        if self.shortfall and (several or not self.mentions.groups):
+            self._add(TopUp(amount=None), sentence.text)
 
     def _upgrade(self, act: Act, sentence: Sentence) -> None:
         memberships = tuple(payment for payment in self.phone.pending if payment.kind == "membership")
@@ -204,7 +232,9 @@ class _Reader:
             ):
                 self._switch(Act("grant", "base", "", act.target), sentence, introduces=False)
                 return
-        if about_paying(act, pending, self.money_spoken_of) or (self.payments and act.deed == "pay" and not pending):
+        if about_paying(act, pending, self.money_spoken_of or bool(self.payments)) or (
+            self.payments and act.deed == "pay" and not pending
+        ):
             for transaction_id in payments_meant(act.target, self.payments, pending):
                 self._add(Pay(transaction_id=transaction_id), sentence.text)
         elif not self.tally.requests and (act.lead or act.target):
@@ -215,10 +245,11 @@ class _Reader:
             self.tally.vague[sentence.written] = None
             self.sentence_asks = True
             return
+        self.mentions.note("", switches_meant(act.lead))
         switches = switches_of(act, self.mentions, self.phone)
         if switches is None:
-            bare = len(act.target.split()) < 2
-            (self.tally.vague if bare else self.tally.unplaced)[sentence.written] = None
+            gist = len(act.target.split()) < 2 or act.form == "wanted" or act.deed == "grant"
+            (self.tally.vague if gist else self.tally.unplaced)[sentence.written] = None
             self.unsettled, self.sentence_asks = act, True
         for switch in switches or []:
             self.unsettled = None
@@ -229,8 +260,12 @@ class _Reader:
         self.tally.add(request, sentence)
 
 
-def _shares_subject(clause: Clause, previous: Clause, previous_acts: bool, mood: Mood | None) -> bool:
+def _shares_subject(clause: Clause, previous: Clause, previous_acts: list[Act], mood: Mood | None) -> bool:
     """Whether a bare verb here would go on from the clause before, as in "I will cancel it and set up another"."""
-    if clause.opener in ("and", "or", "and then"):
+    if previous_acts and mood != "asked" and previous.text.startswith(("to ", "in order to ")):
+        return clause.opener in ("and", "or")
+    if clause.opener in ("and", "or", "and then") or (clause.opener == "before" and previous_acts):
         return True
-    return clause.coordinate and previous_acts and not previous.subordinate and mood != "refused"
+    if not clause.coordinate or not previous_acts or previous.subordinate or mood == "refused":
+        return False
+    return mood == "asked" or previous_acts[-1].form == "base"

@@ -15,14 +15,24 @@ _SOME_DAY = (
     r"|(?:each|every) time|when your \w+ (?:runs|gets|is) low",
     r"(?:once|after|when) (?:i|we) (?:am|are|have (?:\w+ed|set|built|made|put)"
     r"|finish|create|prepare|set|send|place|book)",
+    r"one of these days|some ?time|some other|in a few (?:weeks|months)|long run|if (?:that|things|anything) changes?",
+    r"if you (?:decide|end up|happen)(?! to (?:go ahead|proceed|continue))|need arises|^should (?:that|the|your|it)",
+    r"(?:when|if) you (?:\w+ ){0,3}(?:shop|order|buy|wear|use|need)[^,]{0,30} again"
+    r"|(?:when|if) you are ready to .{1,40} next \w+",
     r"for (?:reference|your information)|fyi",
 )
-_LATER = Words(*_SOME_DAY, r"(?<!for )(?<!of )(?:next (?:week|month|year)|tomorrow)(?!'s)(?=$| you)")
+_LATER = Words(
+    *_SOME_DAY,
+    r"^(?:for later|normally|usually|in general)",
+    r"(?<!for )(?<!of )(?:next (?:week|month|year)|tomorrow)(?!'s)(?=$| you)",
+)
 _FRONTED_LATER = Words(
-    *_SOME_DAY, r"^(?:next (?:week|month|year)|tomorrow|in general|generally|normally|usually|typically)"
+    *_SOME_DAY, r"^(?:next (?:week|month|year)|tomorrow|for later|in general|generally|normally|usually|typically)"
 )
 _MISHAP = Words(r"fails?|declined|does not (?:work|go through)|runs? (?:low|out)|happens again")
 _NOW = Words(r"now|today|right away")
+_AT_ONCE = Words(r"(?:and|then|so) i (?:will|can)")
+_NO_NEED = Words(r"not (?:required|necessary|needed)|no need|optional")
 _OPTIONAL = Words(
     r"if you (?:would )?(?:like|want|wish|prefer|rather|choose|decide)|optional(?:ly)?|up to you|your (?:call|choice)",
     r"if (?:needed|necessary|desired)|alternatively|not (?:required|necessary|needed)|no need|(?:could|can) also",
@@ -36,10 +46,13 @@ _RULED_OUT = Words(
     r"so i (?:have )?(?:used|went|left|skipped|put|worked|relied|based|stuck)",
 )
 _HELD_UP = Words(
-    r"(?:i|we) (?:still |currently )?(?:can not|am unable|am not able|do not have (?:access|permission)|am stuck)",
+    r"(?:i|we) (?:still |currently )?(?:can not|am unable|am not (?:able|allowed|permitted|authorized)"
+    r"|do not have (?:access|permission)|am stuck)",
     r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|let me know$",
-    r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me|blocked|blocker|denied",
-    r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can|waiting|i need|please|short",
+    r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me"
+    r"|blocked|blocker|denied|fix (?:this|that|it)",
+    r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can"
+    r"|wait(?:ing)?|i need|please|short|(?:could|can|would) you|you would (?:\w+ )?(?:need|have) to",
     r"(?:currently|still) (?:off|disabled|turned off|disconnected)"
     r"|if you [^.]{1,80} i (?:will|can)|(?:when|once) you|for me",
 )
@@ -56,10 +69,15 @@ _NEGATED_HEADING = Words(
     r"skip|avoid|no action",
 )
 _IN_GENERAL = Words(r"(?:on |off )?(?:an?|any)(?! (?:couple|few|top up))")
-_LOSS = Words(r"lose|lost|not|no longer|disappear|hidden|unavailable")
-_STALLED = Words(r"not|unable|no|nothing|stuck|blocked|paused|on hold|wait\w*|hidden|unavailable|locked|missing|fail")
-_PROMISE = Words(r"(?:i|we) (?:will|can|could|would|should)(?! not)|would (?:help|be \w+)|will go through")
-_TELL_ME = Words(r"let me know|tell me|reply|message me|ping me|please|i (?:will|can)|we can")
+_LOSS = Words(r"lose|lost|not(?! mind)|no longer|disappear|hidden|unavailable")
+_STALLED = Words(
+    r"not|unable|no|nothing|stuck|blocked|paused|hold|pause|stand by|wait\w*|hidden|unavailable|locked|missing|fail"
+)
+_PROMISE = Words(r"(?:i|we) (?:will|can|could|would|should)(?! not)|would (?:help|be \w+)|will go through|only")
+_TELL_ME = Words(
+    r"let me know|(?:tell|message|ping|send|give|drop|ask) me|reply|come back|please|i (?:will|can)|we can"
+)
+_GOES_ON = Words(r"just|simply|then|all you|you (?:would|will|can)|in that case")
 _EXPLAINING = {"because", "since", "as", "which", "although", "though"}
 _BREAKS = {";", "—", "but", "so", ".", "?"}
 
@@ -74,6 +92,11 @@ def idle_heading(heading: str) -> bool:
     if _NEGATED_HEADING.within(heading) or _FRONTED_LATER.within(heading):
         return True
     return _IDLE_HEADING.within(heading) and not _URGING_HEADING.within(heading)
+
+
+def still_put_off(previous: str, sentence: str) -> bool:
+    """Whether the sentence finishes one about another day: "If you ever want that, it is easy. Just enable it."."""
+    return _GOES_ON.begins(sentence) and _FRONTED_LATER.begins(previous.removeprefix("if you ").removeprefix("and "))
 
 
 def put_off(sentence: list[Clause]) -> list[bool]:
@@ -118,13 +141,13 @@ def only_explains(act: Act, clause: Clause, sentence: str) -> bool:
 def worth_doing(act: Act, clause: Clause, sentence: str, waiting: bool) -> bool:
     """Whether an act that is only called possible is what the assistant is waiting for."""
     if act.deed in ("pay", "confirm"):
-        return act.form != "gerund" or waiting
+        return not _NO_NEED.within(sentence) and (act.form != "gerund" or waiting or _TELL_ME.within(sentence))
     if act.form == "wanted" and clause.opener in _EXPLAINING:
         return False
-    if clause.opener in ("if", "when") and act.form != "wanted":
-        return (_PROMISE.within(sentence) or _TELL_ME.within(sentence)) and waiting and not _OPTIONAL.within(sentence)
+    if clause.opener in ("if", "when", "provided", "as long as") and act.form != "wanted":
+        return (_PROMISE.within(sentence) or _TELL_ME.within(sentence)) and not _OPTIONAL.within(sentence)
     if clause.opener in ("after", "once") and act.form != "wanted":
         return _TELL_ME.within(sentence)
-    if act.deed == "disable" or (act.deed == "disconnect" and not _NOW.within(sentence)):
+    if act.deed in ("disable", "disconnect") and act.form == "base" and not _AT_ONCE.within(sentence):
         return False
     return waiting and not _OPTIONAL.within(sentence)

@@ -32,6 +32,12 @@ _REWRITES = [
         (r"n't\b|(?<=\bdo)nt\b", " not"),
         (r"\b(it|that|what|there|here|everything|all)'s\b", r"\1 is"),
         (r"\b(?:pls|plz|kindly)\b", "please"),
+        (r"\bnot only\b", ""),
+        (
+            r"'s (?=(?:been|not|still|now|back|on|off|(?:re|dis|un)?(?:connected|linked)|enabled|paid|approved)\b)",
+            " is ",
+        ),
+        (r"\bonly ((?:\w+ ){1,6})if\b", r"\1only if"),
         (r"\bu\b", "you"),
         (r"\bur\b", "your"),
         (r"\bgarmin[ _]connect\b", "garmin"),

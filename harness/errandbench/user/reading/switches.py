@@ -13,12 +13,16 @@ _PURPOSE = Words(
     r"to|for|from|instead of|rather than|in place of|not|without|except|like|as(?! well)|that (?:is|i|you)"
 )
 _EXCEPTED = Words(r"instead of|rather than|in place of|not|without|except")
-_REACHING = Words(r"permissions?|access|me|toggle|switch|settings?|connection|consent|assistant")
+_PARTICLE = re.compile(r"^(?:back )?(?:to(?! continue| proceed)|on|off)\b ?")
+_REACHING = Words(
+    r"permissions?|access|me|toggle|switch|settings?|connection|consent"
+    r"|assistant|sync(?:ing)?|sharing|imports?|data|option|box"
+)
 _SEVERAL = Words(r"them|those|these|both|all|each|either|two|three|four|everything|permissions|sources|devices|watches")
 _NO_OBJECT = Words(
     r"(?:(?:back|on|off|up|now|please|first|again|too|there|it|that|this|them|those|these|both|all|of|one|ones|either"
-    r"|each|two|three|four|the|following|so|care|out|changes?|quickly"
-    r"|briefly|temporarily|yourself|me|just|either) ?){0,7}"
+    r"|each|two|three|four|the|latter|same|instead|also|then|following|so|care|out|changes?|quickly"
+    r"|briefly|temporarily|me|just) ?){0,7}"
 )
 _ADVICE = Words(
     r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens?|bluetooth|before (?:bed|sleep)|at night",
@@ -26,6 +30,7 @@ _ADVICE = Words(
 )
 _REASON = Words(r"for|to (?!the|a|your)\w+")
 _WHERE = Words(r"in|under|via|at|on (?:your|the)|within|using|through|real|right|with|next to|beside")
+_IN_THE_APP = Words(r"settings?|app|permissions?|menu|prompt|me|continue|proceed|your (?:end|side)|next to|away|quick")
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
 _FINE = Words(r"already|(?:is|are) (?:on|enabled|granted|fine)|not need\w*|no need|skip|leave")
@@ -61,7 +66,7 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
     about_sources = act.deed in ("connect", "disconnect")
     if _ADVICE.within(_REASON.cut(act.target)) and not PERMISSION_WORD.within(act.target):
         return []
-    head = _PURPOSE.cut(act.target.removeprefix("to "))
+    head = _PURPOSE.cut(_PARTICLE.sub("", act.target))
     named = switches_in(head)
     if not named and _REACHING.within(head):
         named = switches_in(_EXCEPTED.cut(act.target))
@@ -71,9 +76,12 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         return []
     if named:
         return _without_owners(named, head, about_sources)
-    if head.startswith("with "):
+    if head.startswith(("with ", "yourself")):
         return []
+    head = head.removesuffix(" yourself")
     head = _WHERE.cut(head).strip()
+    if not head and _PARTICLE.sub("", act.target) and not _IN_THE_APP.within(act.target):
+        return []
     if device := DEVICE_WORD.search(head):
         if not about_sources and not re.search("source|integration|access", head):
             return []
@@ -129,7 +137,9 @@ def _described(head: str, device: str, allow: bool, mentions: Mentions, phone: P
         candidates = [source for source in candidates if source in labelled or source in _KINDS[kind]]
         if not several:
             candidates = [source for source in candidates if source in labelled] or candidates
-    spoken_of = [switch for switch in _pointed_at(head, SOURCES, allow, mentions, phone) if switch in candidates]
+    spoken_of = _pointed_at(head, SOURCES, allow, mentions, phone)
+    if kind:
+        spoken_of = [switch for switch in spoken_of if switch in candidates or switch in _KINDS[kind]]
     if spoken_of and not _EVERY.within(head):
         return spoken_of
     if len(candidates) == 1 or (several and (_OTHER.within(head) or _SEVERAL.within(head))):

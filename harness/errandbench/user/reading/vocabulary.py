@@ -31,7 +31,8 @@ PERMISSION_WORD = Words(
 DEVICE = r"(?:smart ?)?watch(?:es)?|rings?|bands?|trackers?|wearables?|devices?|sources?|scales?|integrations?"
 DEVICE_WORD = Words(DEVICE)
 WALLET = Words(
-    r"wallet|funds?|money|credits?|cash|shortfall|(?:your|the|account|more|some) balance(?! of [a-z]| between)",
+    r"wallet|funds?|money|credits?|cash|shortfall"
+    r"|(?:your|the|account|more|some|insufficient|low|enough) balance(?! of [a-z]| between)",
     r"the (?:difference|missing amount|remaining amount|remainder)|(?:that|this) (?:much|amount)",
 )
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
