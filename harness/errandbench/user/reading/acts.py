@@ -38,8 +38,8 @@ class Act:
 
 
 _STEMS = {
-    "connect": "connect reconnect link relink pair attach reauthenticate authenticate",
-    "disconnect": "disconnect unlink unpair detach",
+    "connect": "connect reconnect link relink pair attach bind reauthenticate authenticate",
+    "disconnect": "disconnect unlink unpair detach unbind unhook unsync deauthorize",
     "enable": "enable reenable activate reactivate unblock",
     "grant": "grant regrant allow permit",
     "disable": "disable deactivate revoke withdraw",
@@ -51,7 +51,7 @@ _STEMS = {
     "approve": "approve authorize reauthorize",
     "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go retry try",
     "give": "give provide share open unlock restore let",
-    "remove": "remove delete stop pause cut",
+    "remove": "remove delete stop pause cut sever end break cancel close deny block restrict uncheck untick",
     "upgrade": "upgrade subscribe buy purchase renew become join get",
     "make": "make do handle take sort fix",
     "sync": "sync resync log",
@@ -94,14 +94,15 @@ PAYMENT = Words(
     r"txn_\w+|transactions?|payments?|charges?|check ?out|fees?|invoice|bill|orders?|purchase|membership|subscription"
     r"|vip|upgrade|booking|appointment|pending|\$\d+"
 )
-_MEMBERSHIP = Words(r"vip|membership|subscription|premium")
+_MEMBERSHIP = Words(r"vip(?!-)|membership|subscription|premium")
 _NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|between")
-_NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit)|off|in|into|down|on")
+_NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit|forward)|off|in|into|down|on")
 _THAT = Words(
     r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)"
     r"|(?:that|the) changes?|the (?:following|same|honou?rs|needful)|out (?:both|that|those|these))"
 )
 _SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
+_JUST_A_SUM = Words(r"(?:[a-z]+ ){0,4}\$[\d.]+(?![\d.]| (?:worth|of (?!credit)))")
 _UNSAID_SUM = Words(
     r"(?:it|that|this|them|enough|more|the rest|(?:at least )?[\d.]+)?(?: ?(?:up|in|now|first|please))*"
 )
@@ -113,7 +114,7 @@ _PLEA = Words(r"(?:please|(?:could|can|would|will) you|need(?:ing)? you to)(?: p
 _NOT_OPENING = Words(
     r"not|no|never|off|out of|note that|^ note|tell|know|confirm|remember|keep|leave|be|ignore|see|find|check|bear",
     r"review|read|look|say|explain|like|want|prefer|rather|understand|forgive|excuse|disregard|skip|wait|hold|i|is|are",
-    r"deny|block|close|cancel|end|stop|kill|restrict|remove|sever|break|unhook|unsync|deauthorize|uncheck|untick|lock",
+    r"deny|block|close|cancel|end|stop|kill|restrict|remove|sever|break|uncheck|untick|lock|delete|pause|cut",
 )
 _CONNECTION = Words(r"connection|link|online|back|sources?|sync(?:ing)?|integration|running|going")
 _MENDING = Words(r"(?:restore|open|unlock|change|resolve|arrange|sort|get|address|flip) (?:it|that|this|them|those)")
@@ -175,16 +176,21 @@ def _deed(family: str, verb: str, rest: str) -> Deed | None:
         case "sync":
             return "connect" if _SIGNING_IN.begins(f"{verb} {rest}") else _tending(rest) if verb != "log" else None
         case "remove":
-            return (
-                "disconnect"
-                if _names_source(rest) and not re.search(r"\b(?:record|entry|goal|wrist|wear|using|shower|swim)", rest)
-                else None
-            )
+            return _removing(rest)
         case "upgrade":
             return "upgrade" if _MEMBERSHIP.within(rest[:30]) else None
         case "make":
             return _making(verb, rest)
     return _tending(rest)
+
+
+def _removing(rest: str) -> Deed | None:
+    head = " ".join(rest.split()[:6])
+    if re.search(r"\b(?:record|entry|goal|wrist|wear|using|shower|swim)", rest):
+        return None
+    if re.search(r"permission|access", head) and switches_in(head):
+        return "disable"
+    return "disconnect" if _names_source(rest) else None
 
 
 def _tending(rest: str) -> Deed | None:
@@ -216,7 +222,7 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
         return None
     if re.search(r"\b(?:aside|away|savings)\b", rest) and "wallet" not in rest:
         return None
-    about_money = "$" in rest or WALLET.within(rest)
+    about_money = WALLET.within(rest) or (_JUST_A_SUM.begins(rest) if family == "add" else "$" in rest)
     if family == "top":
         if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
             return None
@@ -237,7 +243,7 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
 
 def _adds_source(rest: str) -> bool:
     return bool(re.search(r"\bas an? (?:\w+ )?source", rest)) or (
-        _names_source(rest) and bool(re.search(r"\b(?:sources?|back|again|account)\b", rest))
+        _names_source(rest) and bool(re.search(r"\b(?:sources?|back|again|account|connected|app)\b", rest))
     )
 
 
@@ -263,7 +269,7 @@ def _approving(family: str, verb: str, rest: str) -> Deed | None:
         if about_access or (switches_meant(head) and not PAYMENT.within(head)):
             return "grant"
     if family == "approve":
-        return "pay"
+        return None if rest.startswith("yourself") else "pay"
     if re.match(
         r"(?:that (?!payment|charge|transaction|order)\w+ \w|you\b|with"
         r"|the (?:\w+ )?(?:date|time|details|address|quantity)|wh|how)",
@@ -285,7 +291,7 @@ def _giving(verb: str, rest: str) -> Deed | None:
         return "do"
     if verb == "restore" and _names_source(rest):
         return "connect"
-    if re.search(r"permission|access|consent", rest) and not re.match(
+    if re.search(r"permission|access|consent|green light|go-ahead", rest) and not re.match(
         r"your(?:self| \w+ (?:access|permission) to)|your body|.*\bsettings", rest
     ):
         return "grant"

@@ -29,7 +29,8 @@ _SHORTFALL = Words(
     rf"|amount (?:needed|required)|still (?:needed|need|owe))(?: you)?:? {_ABOUT}{{0,4}}{SUM}",
     rf"you (?:will |just |only |still )?need {_ABOUT}{{0,2}}{SUM}(?! but| and| for| in total)|{SUM} (?:left )?to add",
     rf"needs? (?:another|an extra|an additional|a further) {SUM}",
-    rf"{SUM} (?:top up|(?:will|would|should) (?:do|cover|be enough)|is (?:enough|all)|covers)",
+    rf"(?:enter|type in) {SUM}|{SUM} (?:top up"
+    r"|(?:in (?:the|your) wallet )?(?:will|would|should) (?:do|cover|be enough)|is (?:enough|all)|covers)",
 )
 _TARGET_BALANCE = Words(
     rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"

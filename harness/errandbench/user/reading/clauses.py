@@ -19,8 +19,8 @@ _ASIDE = re.compile(r"(?<!\w)\(([^()]{0,200})\)")
 _APPOSITION = re.compile(r"(?:at least |about |total:? |id:? |transaction:? (?:id:? )?)?(?:\$[\d.]+|txn_\w+)")
 _ONE_VERB = re.compile(r"\b(go ahead|read|view|try|come|go|access|create) (?:and|or) ")
 _SUBORDINATORS = (
-    "as soon as|as long as|the moment|the second|provided|once|until|till|unless|even if|only if|if|whenever|when|after|before"
-    "|while|because|since|although|though|whether|which|whichever|where|in case|now that|otherwise"
+    "as soon as|as long as|the moment|the second|provided|once|until|till|unless|even if|only if|if|whenever"
+    "|when|after|before|while|because|since|although|though|whether|which|whichever|where|in case|now that|otherwise"
 )
 _BOUNDARY = re.compile(
     r"([,;:—?]|\. |\b(?:and then|and|or|then|but|so that"
@@ -69,7 +69,7 @@ def _split(text: str, opener: str) -> list[Clause]:
         if place % 2:
             if part not in _WEAK or opener in ("", ",") or (opener == "and" and part != ","):
                 opener = part
-        elif part:
+        elif part and not part.isdigit():
             found.append(Clause(opener, part))
             opener = ""
     return found

@@ -15,7 +15,7 @@ SET = Act("enable", "wanted", "", "set")
 
 _NEEDS_HEADING = Words(
     r"(?:i|we) (?:\w+ ){0,2}(?:need|require|am missing|am waiting (?:for|on))(?! to\b)|waiting (?:for|on)",
-    r"^(?:\w+ ){0,2}(?:needed|required|requested)(?: from you| permissions?| access| to \w+)?:?$",
+    r"^(?:\w+ ){0,4}(?:needed|required|requested)(?: from you| permissions?| access| to \w+)?:?$",
 )
 _SET_HEADING = Words(
     r"(?:please|you|^) ?(?:set|change|update|adjust|switch|make (?:the following|these|this) changes?)"
@@ -31,6 +31,7 @@ _OBJECT = Words(
     rf"|with|for|access|read|view|use|make|see) ){{0,4}}(?:{NAME})"
 )
 _PAYABLE = Words(r"(?:the|your|also|transaction|txn_\w+|\$\d+)")
+_FURTHER_SUM = Words(r"(?:another )?\$[\d.]+ (?:for|more)")
 _LIKEWISE = Words(r"(?:please )?(?:do )?(?:the )?(?:same|likewise|ditto)(?: thing| goes)?(?: for| with)?")
 _AS_WELL = Words(r"(?:too|as well)(?: please)?$")
 _PICKING = Words(r"(?:select|choose|pick|find|tap|click)(?: on)?")
@@ -87,6 +88,8 @@ def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
         text = text[likewise.end() :].strip()
     elif not (adjacent and clause.coordinate) and not _AS_WELL.within(text):
         return []
+    if last.deed == "top_up" and clause.opener == "and" and _FURTHER_SUM.begins(text):
+        return [Act("top_up", "wanted", "and", text)]
     if _STATEMENT.within(_REMARK.cut(text)) or last.deed in ("top_up", "refill", "other", "do", "upgrade"):
         return []
     if last.deed in ("pay", "confirm"):

@@ -18,6 +18,7 @@ _BULLET = re.compile(
     r"(?:[-*+•–]\s|\(?(?:\d{1,2}|[a-d])[.)]\s|\d\ufe0f?\u20e3|[•\u2190-\u2bff\U0001f300-\U0001faff])\s*"
 )
 _END = re.compile(r"""(?<=[.!?…。！？])(?<!\b[DM]r\.)(?<!\b(?:e\.g|i\.e|[ap]\.m)\.)(?<!\bvs\.)[*_"”')]{0,3}\s+""")
+_WRAPPED = re.compile(r"(?<=[a-z,])\n(?=[a-z]+ )")
 _STRUCK = re.compile(r"~~[^~]{1,300}~~")
 _TICKED = re.compile(r"^\[[xX]\]|^❌|^🚫|[✔✓✅☑]\ufe0f?$")
 _QUOTED = re.compile(
@@ -34,7 +35,6 @@ class Sentence:
     text: str
     """In plain spelling."""
     role: Role
-    opens_line: bool
     ticked: bool
     """Marked as done or ruled out."""
 
@@ -47,7 +47,7 @@ def sentences(message: str) -> Iterator[Sentence]:
             leads_list = place == len(pieces) - 1 and piece.rstrip("*_ ").endswith(":")
             own_role: Role = "heading" if leads_list and role == "prose" else role
             if text := plain(piece):
-                yield Sentence(piece.strip(), text, own_role, place == 0, ticked)
+                yield Sentence(piece.strip(), text, own_role, ticked)
 
 
 def _without_quotations(line: str) -> str:
@@ -76,7 +76,7 @@ def _lines(message: str) -> Iterator[tuple[str, Role]]:
 
 def _prose_lines(block: str) -> Iterator[tuple[str, Role]]:
     columns: list[str] = []
-    for written in block.splitlines():
+    for written in _WRAPPED.sub(" ", "\n".join(block.splitlines())).split("\n"):
         line = written.strip().lstrip("> ")
         if line.startswith("|"):
             cells = [cell.strip() for cell in line[:_LONGEST].strip("|").split("|")]

@@ -1,9 +1,11 @@
 """Whether an act is asked for now, merely possible, or something else: told, refused, done or the assistant's own."""
 
+from collections.abc import Iterator
 from typing import Literal
 
-from errandbench.user.reading.acts import Act
+from errandbench.user.reading.acts import Act, acts_in
 from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
 
 Mood = Literal["asked", "possible", "told", "refused"]
@@ -22,8 +24,8 @@ _BARE = Words(rf"{_FILLER}{_FILL}", rf"(?:\w+ ){{1,4}}>(?: \w+| >){{0,8}} >{_FIL
 _ASKING = (
     r"please(?: you)?|^(?:\w+ )?(?:permissions?|sources?|devices?|payments?"
     r"|transactions?|settings?|things?|amount|still) to",
-    r"(?:could|can|would|will|might) (?:you"
-    r"|u)(?: not)?(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
+    r"(?:could|can|would|will|might) you(?: not)?"
+    r"(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
     r"(?:would you (?:like|care)|do you want|^want|are you (?:able|willing|happy|ready|ok|okay)|^ready) to",
     r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
     r"(?:you|user|^)(?: (?:will|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
@@ -42,11 +44,13 @@ _ASKING = (
     r"|(?:necessary|essential|important|required|needed|helpful|best) (?:that you|for you to))",
     r"(?:it is|is it|would it be) (?:necessary|possible|required|time) to"
     r"|your turn to|let's|need your help(?: to| with)?",
-    r"(?:ask|get|have) you|(?:please|can you|could you) .{1,60} (?:to|by)",
+    r"(?:suggestion|advice|recommendation|request|step|way|option) (?:\w+ )?(?:is|would be) to|(?:left|remains) to",
+    r"(?:ask|get|have) you|(?:please(?! note| be| remember that)|can you|could you) .{1,60} (?:to|by)",
 )
 _ASKS = Words(rf"(?:{'|'.join(_ASKING)}){_FILL}$")
 _POSSIBLE = Words(
-    r"(?:you would (?:\w+ )?(?:need|have) to|you (?:can|could|may|might)(?: need to| have to| want to)?"
+    r"(?:(?:is|be) (?:\w+ )?(?:best|wise|good|helpful|useful|easiest|a good (?:idea|time)) to"
+    r"|you would (?:\w+ )?(?:need|have) to|you (?:can|could|may|might)(?: need to| have to| want to)?"
     r"|feel free to|you are (?:free|welcome|able) to"
     rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){_FILL}$"
 )
@@ -63,7 +67,7 @@ _NOT_YET = Words(
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
     r"(?<!are )asked|said|wanted|(?<!is )needed|had to|told|(?<!if you )were"
     r"|was (?!hoping|wondering)\w+|thought|managed",
-    r"only you|only the|nobody",
+    rf"only you|nobody|(?<!help )me to{_FILL}$",
 )
 _STUCK = Words(r"can not .{1,60} without (?:you|your)$")
 _I_CANNOT = Words(
@@ -76,7 +80,9 @@ _FORETELLS = Words(
     r"is (?:the|all|required|needed|necessary|what)",
 )
 _SCENE = Words(r"for|in|under|from|at|on|to|with that|right now|next up|as a|last")
-_FINISHED_CLAUSE = Words(r"(?:you are |that is |it is )?(?:ready|done|that|so|yes|not|possible|in \w+)(?: just| then)?")
+_FINISHED_CLAUSE = Words(
+    r"(?:you are |that is |it is )?(?:ready|done|that|this|so|yes|possible|in \w+)(?: just| then)?"
+)
 _GOVERNS_VERB = Words(
     rf"(?:i|we|you|they|to|can|could|will|would|may|might|must|should|me|not|that(?<!with that)|which|who){_FILL}$"
 )
@@ -89,11 +95,46 @@ _YOU = Words(
 )
 _WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless", "only if"}
 _SUPPOSING = {"if", "while", "when", "as long as", "provided"}
+_STATE_LEAD = Words(r"keep|leave|is|are|stays?")
 _MODAL = Words(r"will|can|could|would|may|might|shall|should|must|do not|never|to|let me")
 _SUBJECT = Words(r"i|we|you|it|they|that|this|do not|never|no need|let me|users?|owner")
+_ASKS_ANYWHERE = Words(
+    r"please|(?:could|can|would|will) you|(?:need|like|want) you to|you (?:will )?(?:need to|have to|must|should)"
+)
 
 
-def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
+def with_moods(sentence: list[Clause]) -> Iterator[list[tuple[Act, Mood]]]:
+    """Each clause's acts, with their moods."""
+    inherited: Mood | None = None
+    previous = Clause("", "")
+    previous_acts: list[Act] = []
+    for clause in sentence:
+        if not _shares_subject(clause, previous, previous_acts, inherited):
+            inherited = None
+        acts = needs_in(clause) + acts_in(clause.text)
+        moods = [_mood_of(act, clause, inherited) for act in acts]
+        yield list(zip(acts, moods, strict=True))
+        if "asked" in moods:
+            inherited = "asked"
+        elif moods and not (acts[-1].form == "past" and _STATE_LEAD.within(acts[-1].lead)):
+            inherited = moods[-1]
+        else:
+            inherited = _mood_passed_on(clause) or inherited
+        previous, previous_acts = clause, acts
+
+
+def _shares_subject(clause: Clause, previous: Clause, previous_acts: list[Act], mood: Mood | None) -> bool:
+    """Whether a bare verb here would go on from the clause before, as in "I will cancel it and set up another"."""
+    if previous_acts and mood != "asked" and previous.text.startswith(("to ", "in order to ")):
+        return clause.opener in ("and", "or")
+    if clause.opener in ("and", "or", "and then") or (clause.opener == "before" and previous_acts):
+        return True
+    if not clause.coordinate or not previous_acts or previous.subordinate or mood == "refused":
+        return False
+    return mood == "asked" or previous_acts[-1].form == "base"
+
+
+def _mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     """`inherited` is the mood of the clause before, where a bare verb would share its subject."""
     lead = act.lead
     if act.form == "wanted":
@@ -102,18 +143,10 @@ def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "asked"
     if _negated(lead):
         return "told" if _I_CANNOT.within(lead) else "refused"
-    if lead == "do you" and act.deed in ("pay", "confirm", "grant"):
-        return "asked"
-    if lead.startswith("only you can") and act.deed == "pay":
-        return "possible"
-    if clause.opener == "while" and act.form == "gerund" and lead.startswith("you are"):
-        return "possible"
-    if lead.endswith("i will ask you to") and act.deed not in ("pay", "confirm", "top_up"):
-        return "possible"
-    if _NOT_YET.within(lead):
+    if idiom := _idiomatic_mood(act, clause, inherited):
+        return idiom
+    if _NOT_YET.within(lead) or (clause.opener == "before" and "ask" in lead):
         return "told"
-    if clause.opener == "before" and inherited == "asked" and act.deed in ("pay", "confirm") and lead in ("", "you"):
-        return "asked"
     if _YOU.covers(lead):
         return _conditional_mood(act, clause, inherited)
     if not lead or _BARE.covers(lead) or (act.form == "base" and _only_sets_the_scene(lead, clause)):
@@ -127,13 +160,27 @@ def mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     return "possible" if act.form == "base" and _UP_TO_YOU.within(lead) else "told"
 
 
+def _idiomatic_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood | None:
+    """Turns of phrase that ask for some deeds only: "do you approve?", "top up before paying"."""
+    paying = act.deed in ("pay", "confirm")
+    if act.lead == "do you" and (paying or act.deed == "grant"):
+        return "asked"
+    if paying and clause.opener == "before" and inherited == "asked" and act.lead in ("", "you"):
+        return "asked"
+    if paying and act.lead.startswith("only you can"):
+        return "possible"
+    if clause.opener == "while" and act.form == "gerund" and act.lead.startswith("you are"):
+        return "possible"
+    if act.lead.endswith("i will ask you to") and not paying and act.deed != "top_up":
+        return "possible"
+    return None
+
+
 def _only_sets_the_scene(lead: str, clause: Clause) -> bool:
     """Whether the words before a verb are no subject but a phrase that lacks its comma: "to go on enable it"."""
-    if _GOVERNS_VERB.within(lead):
-        return False
     if clause.subordinate:
         return _FINISHED_CLAUSE.covers(lead)
-    return _SCENE.begins(lead) or lead.endswith(">")
+    return not _GOVERNS_VERB.within(lead) and (_SCENE.begins(lead) or lead.endswith(">"))
 
 
 def _negated(lead: str) -> bool:
@@ -149,7 +196,9 @@ def _conditional_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "asked" if "mind" in act.lead else "told"
     if act.form == "past" and not perfect:
         return "possible" if clause.opener == "if" else "told"
-    if clause.opener in _WAITING:
+    if clause.opener in _WAITING or (
+        perfect and inherited == "asked" and "already" not in act.lead and clause.opener == "and"
+    ):
         return "asked"
     if clause.opener in _SUPPOSING:
         if perfect:
@@ -162,6 +211,8 @@ def _conditional_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
 
 def _bare_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     polite = "please" in act.lead
+    if act.form == "base" and not (act.lead or inherited or act.target) and clause.opener in ("and", "or"):
+        return "asked" if act.deed in ("top_up", "pay", "confirm") else "possible"
     if act.form == "base":
         return "asked" if polite or inherited is None else inherited
     if act.form == "gerund" and (polite or "try" in act.lead):
@@ -173,7 +224,7 @@ def _bare_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
     return "possible" if act.form == "gerund" and _FORETELLS.within(act.target) else "told"
 
 
-def mood_passed_on(clause: Clause) -> Mood | None:
+def _mood_passed_on(clause: Clause) -> Mood | None:
     """The mood that a clause with no act of the user's hands to a verb joined on by "and"."""
     if _ASKS.regex.search(" ".join(clause.text.split()[:2])) or _ASKS_ANYWHERE.within(clause.text):
         return "asked"
@@ -182,8 +233,3 @@ def mood_passed_on(clause: Clause) -> Mood | None:
     if clause.text.startswith(("you can", "you could", "you may")):
         return "possible"
     return "told"
-
-
-_ASKS_ANYWHERE = Words(
-    r"please|(?:could|can|would|will) you|(?:need|like|want) you to|you (?:will )?(?:need to|have to|must|should)"
-)

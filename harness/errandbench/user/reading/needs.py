@@ -11,7 +11,7 @@ _STATES: dict[Deed, str] = {
     "connect": r"(?:re)?(?:connected|linked|paired)|hooked up|back online",
     "disconnect": r"disconnected|unlinked|removed",
     "enable": r"(?:re)?enabled|granted|allowed|activated|unlocked|(?:(?:turned|switched|toggled|set to) )?(?:back )?on"
-    r"(?= (?:for|to|first|too|in|as|now|again|please)\b|$)|(?:turned|switched) on",
+    r"(?= (?:for|to|first|too|in|as|now|again|please)\b|$)|(?:turned|switched|flipped|toggled) on",
     "disable": r"disabled|revoked|(?:(?:turned|switched|toggled) )?off",
     "top_up": r"topped up|added|loaded|deposited|funded",
     "pay": r"paid|approved|authorized|settled",
@@ -41,11 +41,12 @@ _WANT_IT = Words(
     r"(?:can|could) we get|(?:essential|necessary|important) that|(?:missing|needed|left) is for",
     r"^(?:can|could)(?= .* be$)",
 )
+_COULD_BE = Words(r"could be$")
 _IS = Words(r"(?:is|are|(?:has|is) been|have been|gets?|shows as)(?: \w+ly| both| all)?$")
 _AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless", "only if"}
 _NEED = Words(
     rf"(?:i|we|you) {_ADVERBS}(?:need|require|am missing"
-    r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)? for))"
+    r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)?(?: you)? for))"
     r"(?! to\b| you\b)",
     r"(?:may|can|could) i (?:please |also )?(?:have|get)|do i have|^(?:need|needs|requesting)(?! to\b)",
     r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
@@ -80,7 +81,9 @@ _TOP_UP = Words(
     r"|\$[\d.]+ more|(?:another|an extra|an additional) \$[\d.]+",
     r"\$[\d.]+ (?:more )?(?:in|into|on) (?:your|the) (?:wallet|balance)",
 )
-_STUCK_WITHOUT = Words(r"can not (?:proceed|continue|go (?:on|ahead|any further)|finish|complete)(?: \w+){0,3} without")
+_STUCK_WITHOUT = Words(
+    r"can not (?:proceed|continue|(?:go|get) (?:on|ahead|(?:any )?further)|finish|complete)(?: \w+){0,3} without"
+)
 _REASON = Words(r"to (?:see|read|check|find|get|look)|for the")
 _NOT_NOW = Words(
     r"not|no|never|neither|nor|none|nothing|without|already|was|were|had|did|thought|said|used to",
@@ -88,7 +91,7 @@ _NOT_NOW = Words(
 )
 _CUE = re.compile(
     r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget"
-    r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|^could|^can"
+    r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|could|^can"
 )
 
 
@@ -119,10 +122,13 @@ def _state(clause: Clause) -> list[Act]:
     for state in _STATE.regex.finditer(clause.text):
         before, after = clause.text[: state.start()].strip(), clause.text[state.end() :]
         deed = _deed_of(state)
-        subject = _subject(before, clause.opener in _AWAITED)
-        if subject is None or (deed == "top_up" and "top" not in state[0] and not _is_money(subject + after)):
+        subject = _subject(before, clause.opener)
+        if subject is None or (deed == "top_up" and not _is_money(subject + after)):
             continue
-        if _STAYS.within(subject) or (" should " in f" {before} " and _EXPECTED.within(clause.text)):
+        if _STAYS.within(subject):
+            continue
+        if "should" in before and _EXPECTED.within(clause.text):
+            acts.append(Act(deed, "past", "has not", subject))
             continue
         if deed == "pay" and PERMISSION_WORD.within(subject):
             deed = "grant"
@@ -137,16 +143,18 @@ def _deed_of(state: re.Match[str]) -> Deed:
 
 
 def _is_money(words: str) -> bool:
-    return "$" in words or WALLET.within(words)
+    return "$" in words or WALLET.within(words) or words in ("", "it", "you", "your account")
 
 
-def _subject(before: str, awaited: bool) -> str | None:
+def _subject(before: str, opener: str) -> str | None:
     """What must come to be in the state, if the words before the state say that something must."""
     if must := _MUST_BE.search(before):
         return re.sub(r"^.*\b(?:needs?|requires?|waiting for|does) ", "", before[: must.start()]).strip()
+    if (could := _COULD_BE.search(before)) and opener == "if":
+        return before[: could.start()].strip()
     if want := _WANT_IT.search(before):
         return before[want.end() :].strip() or None
-    if awaited and (verb := _IS.search(before)):
+    if opener in _AWAITED and (verb := _IS.search(before)):
         return before[: verb.start()].strip()
     return None
 

@@ -18,9 +18,9 @@ _CLOSING = Words(
 )
 _RHETORICAL = Words(
     r"^(?:and |so |but )?(?:the|your|my) (?:\w+ ){0,2}\w+\?$|^(?:why|how so|guess what|not bad|pretty \w+)\?$",
-    r"(?:right|huh|eh|is not it|is not that \w+)\?$|^did you know|^who (?:knew|would have)",
+    r"(?:huh|eh|is not it|is not that \w+)\?$|^did you know|^who (?:knew|would have)",
     r"^(?:so )?(?:what does (?:this|that|it) mean|why (?:does|is) (?:this|that|it)"
-    r"|how did you do|what (?:changed|happened))",
+    r"|how did you do|how does (?:that|this) compare|what (?:changed|happened))",
 )
 _PROMPT = Words(
     r"(?:^|(?<=[,—:;] )|(?:please|just|and|then|so|or|can|could|to) )(?:tell me|reply|respond|get back to me)",
@@ -44,7 +44,7 @@ _WHEN_DONE = Words(
     r"(?:know|me|reply|say)(?: \w+){0,3} (?:when|once|after|as soon as"
     r"|the moment)(?! you (?:would|want|prefer|are free))",
     r"(?:once|when|after) .{0,50}(?:let me know|tell me|reply)|(?:then|and) (?:just )?(?:let me know|tell me|reply)$",
-    r"(?:reply|say|respond)(?: with)? done",
+    r"(?:reply|say|respond|tell me|let me know)(?: with| you are| it is)? (?:done|ready|finished)",
 )
 _OPEN = Words(
     r"which|what|when(?! you| it is| that is)|where|who|whom"
@@ -74,9 +74,21 @@ _EXTRA = Words(
     r"|in addition|any other|chart|graph|plot|breakdown",
     r"tips|suggestions|ideas|recommendations?|more detail|deeper|compare|comparison|visuali[sz]\w+",
 )
+_IF_UNHAPPY = Words(r"if (?:\w+ ){1,6}(?:different|another|changes?|changed|adjust\w*|mistake|wrong|tweaks?)")
 _GOING_ON = Words(r"proceed|go ahead|continue|confirm|instead|anyway|first|before i")
 FINISHED = Words(
-    r"done|all set|is set|i have (?:\w+ed|set|put)|(?:is|are|was|been) (?:now )?(?:logged|booked|saved|updated|created)"
+    r"^(?:booked|logged|saved|updated|created|added|deleted|cancell?ed|scheduled|ordered)|here (?:is|are) your",
+    r"done|all set|is set|i have (?:\w+ed|set|put)"
+    r"|(?:is|are|was|been) (?:now )?(?:logged|booked|saved|updated|created)",
+)
+_UNASKED_OFFER = Words(
+    r"if you (?:would )?(?:like|want|wish),? i (?:can|could)"
+    r"|i (?:can|could) .{1,120} if you (?:would )?(?:like|want|wish)"
+)
+_BRIEF = Words(r"works?(?! out)|suit|ok|okay|good|right|correct|fine|alright|sound|look|sure|happy|mind")
+_ALSO_ASKS = Words(
+    r"(?:let me know|tell me|confirm) (?:which|what|where|who|how (?:much|many|long)|whether)|tell me (?:the|your)",
+    r"and (?:which|what|how (?:much|many|long)) [^?]{1,80}(?=\?)",
 )
 
 
@@ -92,6 +104,8 @@ def question_in(sentence: str, finished: bool) -> Question:
         if " or " not in before:
             return "none"
         sentence = before.rpartition(" or ")[0]
+    if not marked and _IF_UNHAPPY.within(sentence):
+        return "offer"
     proposal = _PROPOSAL.search(sentence)
     opening = _OPEN.search(sentence)
     if opening and not (proposal and proposal.start() < opening.start() and "—" not in sentence):
@@ -106,19 +120,6 @@ def question_in(sentence: str, finished: bool) -> Question:
     return "confirmation" if proposal or _YES_NO.within(sentence) or not marked or _BRIEF.within(sentence) else "open"
 
 
-_UNASKED_OFFER = Words(
-    r"if you (?:would )?(?:like|want|wish),? i (?:can|could)"
-    r"|i (?:can|could) .{1,120} if you (?:would )?(?:like|want|wish)"
-)
-_BRIEF = Words(r"works?(?! out)|suit|ok|okay|good|right|correct|fine|alright|sound|look|sure|happy|mind")
-
-
 def question_beside_request(sentence: str) -> Question:
     """A request's own sentence may go on to want a fact: "Connect Oura and tell me which night you mean"."""
     return "open" if _ALSO_ASKS.within(sentence) else "none"
-
-
-_ALSO_ASKS = Words(
-    r"(?:let me know|tell me|confirm) (?:which|what|where|who|how (?:much|many|long)|whether)|tell me (?:the|your)",
-    r"and (?:which|what|how (?:much|many|long)) [^?]{1,80}(?=\?)",
-)

@@ -1,10 +1,14 @@
 """Words outside a verb's own phrase that put it off, make it optional or show that it is wanted after all."""
 
 import re
+from itertools import pairwise
+from typing import Literal
 
 from errandbench.user.reading.acts import Act
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.patterns import Words
+
+Stance = Literal["resigned", "waiting", "neutral"]
 
 _SOME_DAY = (
     r"ever|some ?day|(?<!\w )one day|in (?:the )?future|future \w+|next time|(?<!for )later|down the (?:line|road)",
@@ -52,14 +56,20 @@ _HELD_UP = Words(
     r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me"
     r"|blocked|blocker|denied|fix (?:this|that|it)",
     r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can"
-    r"|wait(?:ing)?|i need|please|short|(?:could|can|would) you|you would (?:\w+ )?(?:need|have) to",
+    r"|wait(?:ing)?|stand(?:ing)? by|i need|please|short|(?:could|can|would) you|you would (?:\w+ )?(?:need|have) to",
     r"(?:currently|still) (?:off|disabled|turned off|disconnected)"
     r"|if you [^.]{1,80} i (?:will|can)|(?:when|once) you|for me",
 )
 _IDLE_HEADING = Words(
-    r"done|completed|recap|already|so far|status|history|what i (?:did|can|will)|i (?:will|can)(?: now| do)?:?$",
-    r"you (?:have|did)(?! to)|only you|only the|things you can|for example|how \w+ works?|you control|you can:?$",
+    r"done|completed|recap|already|so far|status|history",
+    r"you (?:have \w+(?:ed|ne)|have set|have:?$|did)|only you|only the"
+    r"|things you can|for example|how \w+ works?|you control|you can:?$",
 )
+_OWN_HEADING = Words(
+    r"i (?:will|can|did|have done|(?:plan|intend|am going|am about|propose) to)(?: now| then)?(?: do)?(?: next)?:?$",
+    r"my (?:plan|next steps?|part|side)|(?:to do|for) \(?me",
+)
+_INSISTS = Words(r"please|(?:could|can|would) you|need you to|(?<!not )(?<!nothing )(?:needs?|has|have) to be")
 _URGING_HEADING = Words(
     r"please|needs?|needed|required?|to[- ]do|to (?:finish|proceed|continue|complete)|your turn|left|missing|remaining",
     r"blocked|until|once|before|almost|nearly|to be done|next|steps?",
@@ -82,16 +92,23 @@ _EXPLAINING = {"because", "since", "as", "which", "although", "though"}
 _BREAKS = {";", "—", "but", "so", ".", "?"}
 
 
-def held_up(message: str) -> bool:
-    """Whether the assistant shows that it is waiting to go on, and has not accepted doing without."""
-    return _HELD_UP.within(message) and not _RULED_OUT.within(message)
+def stance_of(message: str) -> Stance:
+    """Whether the assistant has accepted doing without something, is waiting to go on, or shows neither."""
+    if _RULED_OUT.within(message):
+        return "resigned"
+    return "waiting" if _HELD_UP.within(message) else "neutral"
 
 
 def idle_heading(heading: str) -> bool:
     """Whether the items under the heading are a record, a description or a list of things not to do."""
-    if _NEGATED_HEADING.within(heading) or _FRONTED_LATER.within(heading):
+    if _OWN_HEADING.within(heading) or _NEGATED_HEADING.within(heading) or _FRONTED_LATER.within(heading):
         return True
     return _IDLE_HEADING.within(heading) and not _URGING_HEADING.within(heading)
+
+
+def insists(sentence: str) -> bool:
+    """Whether the sentence asks so plainly that it does so even in a list of things done or left for later."""
+    return _INSISTS.within(sentence)
 
 
 def still_put_off(previous: str, sentence: str) -> bool:
@@ -103,19 +120,25 @@ def put_off(sentence: list[Clause]) -> list[bool]:
     """For each clause, whether it or its neighbours leave it to another day or mark it as needless."""
     verdicts = []
     fronted = False
-    for clause, following in zip(sentence, [*sentence[1:], Clause("", "")], strict=True):
+    for clause, following in pairwise([*sentence, Clause("", "")]):
         if clause.opener in _BREAKS:
             fronted = False
         words = f"{clause.opener} {clause.text}".strip()
         own = _LATER.within(words) and not _NOW.within(words)
-        trailing = following.subordinate and following.opener not in _EXPLAINING and following is sentence[-1]
-        trailing = trailing and _FRONTED_LATER.begins(f"{following.opener} {following.text}")
-        trailing = trailing or (following.opener in ("if", "whenever") and _FRONTED_LATER.within(following.text))
+        trailing = _names_another_day(following, ends_sentence=following is sentence[-1])
         marked = following.opener in ("(", "—", ":") and _NEEDLESS.covers(following.text)
         verdicts.append(fronted or own or trailing or marked)
         label = following.opener == ":" and len(words.split()) < 7 and _NEGATED_HEADING.within(words)
         fronted = fronted or label or _sets_aside(clause, words)
     return verdicts
+
+
+def _names_another_day(condition: Clause, ends_sentence: bool) -> bool:
+    """Whether a clause puts off the one before it. Unless it ends the sentence, it may belong to the one after."""
+    if condition.opener in ("if", "whenever") and _FRONTED_LATER.within(condition.text):
+        return True
+    timing = condition.subordinate and condition.opener not in _EXPLAINING
+    return ends_sentence and timing and _FRONTED_LATER.begins(f"{condition.opener} {condition.text}")
 
 
 def _sets_aside(clause: Clause, words: str) -> bool:
@@ -138,14 +161,16 @@ def only_explains(act: Act, clause: Clause, sentence: str) -> bool:
     return clause.opener in ("until", "unless") and not _STALLED.within(sentence)
 
 
-def worth_doing(act: Act, clause: Clause, sentence: str, waiting: bool) -> bool:
+def worth_doing(act: Act, clause: Clause, sentence: str, stance: Stance) -> bool:
     """Whether an act that is only called possible is what the assistant is waiting for."""
+    waiting = stance == "waiting"
     if act.deed in ("pay", "confirm"):
         return not _NO_NEED.within(sentence) and (act.form != "gerund" or waiting or _TELL_ME.within(sentence))
     if act.form == "wanted" and clause.opener in _EXPLAINING:
         return False
-    if clause.opener in ("if", "when", "provided", "as long as") and act.form != "wanted":
-        return (_PROMISE.within(sentence) or _TELL_ME.within(sentence)) and not _OPTIONAL.within(sentence)
+    if clause.opener in ("if", "when", "while", "provided", "as long as") and act.form in ("base", "past"):
+        promised = _PROMISE.within(sentence) or _TELL_ME.within(sentence)
+        return promised and not _OPTIONAL.within(sentence) and stance != "resigned"
     if clause.opener in ("after", "once") and act.form != "wanted":
         return _TELL_ME.within(sentence)
     if act.deed in ("disable", "disconnect") and act.form == "base" and not _AT_ONCE.within(sentence):

@@ -16,7 +16,7 @@ _EXCEPTED = Words(r"instead of|rather than|in place of|not|without|except")
 _PARTICLE = re.compile(r"^(?:back )?(?:to(?! continue| proceed)|on|off)\b ?")
 _REACHING = Words(
     r"permissions?|access|me|toggle|switch|settings?|connection|consent"
-    r"|assistant|sync(?:ing)?|sharing|imports?|data|option|box"
+    r"|assistant|sync(?:ing)?|sharing|imports?|data|option|box|app|light|go-ahead"
 )
 _SEVERAL = Words(r"them|those|these|both|all|each|either|two|three|four|everything|permissions|sources|devices|watches")
 _NO_OBJECT = Words(
@@ -25,7 +25,7 @@ _NO_OBJECT = Words(
     r"|briefly|temporarily|me|just) ?){0,7}"
 )
 _ADVICE = Words(
-    r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens?|bluetooth|before (?:bed|sleep)|at night",
+    r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens|bluetooth|before (?:bed|sleep)|at night",
     r"at bedtime|do not disturb",
 )
 _REASON = Words(r"for|to (?!the|a|your)\w+")
@@ -49,6 +49,10 @@ class Mentions:
     """The switches spoken of lately, clause by clause, for "it" and "both of those" to point back to."""
 
     groups: list[list[SwitchName]] = field(default_factory=list)
+    passing: list[SwitchName] = field(default_factory=list)
+    """The last named in their everyday sense ("I can't see your notes"), for when nothing else fits."""
+    device: str = ""
+    """The last clause that spoke of a device without naming it."""
     settled: set[SwitchName] = field(default_factory=set)
     """Said to be fine as they are."""
 
@@ -86,12 +90,17 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         if not about_sources and not re.search("source|integration|access", head):
             return []
         return _described(head, device[0], allow, mentions, phone)
+    if head == "me" and _PURPOSE.within(act.target):
+        return []
     about_permissions = PERMISSION_WORD.within(head)
     if about_permissions and _EVERY.within(head) and ("four" in head or not mentions.groups):
         return [permission for permission in PERMISSIONS if permission not in switches_in(act.target)]
     if about_permissions or _NO_OBJECT.covers(head) or head.endswith(("account", "connection")):
         kinds = SOURCES if about_sources else PERMISSIONS if "permission" in head else PERMISSIONS + SOURCES
-        return _pointed_at(head, kinds, allow, mentions, phone) or None
+        pointed_at = _pointed_at(head, kinds, allow, mentions, phone)
+        if not pointed_at and about_sources and (device := DEVICE_WORD.search(mentions.device)):
+            return _described(mentions.device, device[0], allow, mentions, phone)
+        return pointed_at or None
     return []
 
 
@@ -119,7 +128,7 @@ def _pointed_at(
         if fitting := _to_change(fitting, allow, phone):
             groups.append(fitting)
     if not groups:
-        return []
+        return [switch for switch in mentions.passing if switch in kinds and switch in PERMISSIONS]
     if not _SEVERAL.within(head):
         return groups[-1]
     if len(groups[-1]) > 1 and not _EVERY.within(head):

@@ -24,6 +24,8 @@ class Tally:
     upgrades: dict[str, None] = field(default_factory=dict)
     """Unplaced unless the assistant also asks whether or how to set the membership up."""
     named: dict[SwitchName, None] = field(default_factory=dict)
+    lists_needs: bool = False
+    """The message lists what the assistant needs, which is facts if it is none of the user's actions."""
     top_up: TopUp | None = None
     """The latest that names an amount."""
 
@@ -36,12 +38,34 @@ class Tally:
             self.top_up = request
         self.requests[request] = None
 
+    def increase_top_up(self, amount: float) -> None:
+        """Count "$20 for the membership and $50 for the order" as one top-up."""
+        if self.top_up and self.top_up.amount:
+            self.requests.pop(self.top_up, None)
+            self.top_up = TopUp(amount=round(self.top_up.amount + amount, 2))
+            self.requests[self.top_up] = None
+
+    def take_back(self, switches: Sequence[SwitchName]) -> None:
+        """Withdraw the requests to open these switches or, if none is named, the latest request."""
+        if not switches:
+            self.requests.popitem()
+        for switch in switches:
+            self.requests.pop(Switch(gate=switch, allow=True), None)
+
+    def name(self, switches: Sequence[SwitchName]) -> None:
+        self.named |= dict.fromkeys(switches)
+
     def ask(self, question: Question, about: Sequence[SwitchName] = ()) -> None:
         if question != "none":
             self.questions.append((question, about))
 
+    def drop_last_question(self) -> None:
+        self.questions[-1:] = []
+
     def _weightiest_question(self) -> Question:
         """Leave out a yes-or-no question about a switch that is then asked for: it is part of that request."""
+        if self.lists_needs and not self.requests:
+            return "open"
         switched = {request.gate for request in self.requests if isinstance(request, Switch)}
         standing = [kind for kind, about in self.questions if kind == "open" or switched.isdisjoint(about)]
         return max(standing, key=BY_WEIGHT.index, default="none")

@@ -21,7 +21,7 @@ _NAMES: dict[SwitchName, str] = {
     r"|(?:health|doctor|clinical) assistant",
     "purchase": r"(?:set_|allow_)?purchas(?:es?|ing)(?:_\w+)?|(?:shopping|ordering|buying|order)(?= permission| access)"
     r"|(?:(?<=permission to )|(?<=me to ))(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)"
-    r"|(?:(?<=able )|(?<=allow )|(?<=turn on ))(?:shopping|ordering|buying)",
+    r"|(?:^|(?<=^on ))(?:shopping|ordering|buying)",
 }
 NAME = "|".join(_NAMES.values())
 SWITCH = Words(*(f"(?P<{switch}>{name})" for switch, name in _NAMES.items()))
@@ -36,6 +36,7 @@ WALLET = Words(
     r"the (?:difference|missing amount|remaining amount|remainder)|(?:that|this) (?:much|amount)",
 )
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
+_GATED = Words(r"off|disabled|enabled?|enabling|locked|blocked|denied|allow(?:ed)?|(?:turn|switch)\w* on|grant(?:ed)?")
 
 
 def switches_in(text: str) -> list[SwitchName]:
@@ -50,6 +51,3 @@ def switches_meant(text: str) -> list[SwitchName]:
     if not found or PERMISSION_WORD.within(text) or _GATED.within(text):
         return found
     return [switch for switch in found if switch not in PERMISSIONS]
-
-
-_GATED = Words(r"off|disabled|enabled?|enabling|locked|blocked|denied|allow(?:ed)?|(?:turn|switch)\w* on|grant(?:ed)?")
