@@ -53,6 +53,19 @@ _OPEN = Words(
     r"|choice|your call|decision|need to know|more (?:details?|info\w*)",
     r"(?:tell|give|send) me (?:the|your|a|an)|know (?:the|your)|need (?:the|a|your) (?!ok|go-|confirm|approv)\w+|share",
 )
+_WANTS_FACT = Words(
+    r"i (?:(?:just|only|still|also|first|will|do) ){0,2}(?:need|require|am missing)"
+    r" (?:the|your|an?|one|two|some|exact)",
+    r"(?:waiting|wait) (?:on|for) (?:the|your)|(?:all|what|thing) i (?:still )?need(?: now| from you)? is",
+    r"(?:send|pass) (?:(?:it|that|them) )?(?:over|along|to me|my way)|(?:let me know|tell me|get me) (?:the|your)",
+    r"(?:once|when|as soon as|until) (?:you|i) (?:have|know|find|have got|have found) (?:the|your)",
+    r"(?:once|when|as soon as|until|if) you (?:send|share|provide|supply)",
+)
+_NOT_WAITING = Words(
+    r"your new|go-ahead|whenever you (?:feel|want|like)|permissions?|access|ever|next time"
+    r"|in (?:the )?future|any ?time|no longer|unknown|delivery|package|voucher",
+    r"(?:when|once) you (?:want|need|would like)",
+)
 _EITHER = Words(r"(?<!yes )or(?! not| no\b| anything| so\b)")
 _YES_NO = Words(
     r"(?:^|[,—:] )(?:shall|should|do you want|would you like|want|may i"
@@ -118,6 +131,15 @@ def question_in(sentence: str, finished: bool) -> Question:
     if _EITHER.within(sentence) or (marked and _FACT.begins(sentence) and not _BRIEF.within(sentence)):
         return "open"
     return "confirmation" if proposal or _YES_NO.within(sentence) or not marked or _BRIEF.within(sentence) else "open"
+
+
+def waiting_for(sentence: str) -> Question:
+    """What the sentence waits for, if the message turns out to request nothing that would explain the wait."""
+    if _NOT_WAITING.within(sentence) or _CLOSING.within(sentence):
+        return "none"
+    if _WANTS_FACT.within(sentence):
+        return "open"
+    return "confirmation" if _WHEN_DONE.within(sentence) else "none"
 
 
 def question_beside_request(sentence: str) -> Question:

@@ -7,7 +7,7 @@ from errandbench.user.reading.layout import Sentence, sentences
 from errandbench.user.reading.meaning import Meaning
 from errandbench.user.reading.mood import Mood, with_moods
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.questions import FINISHED, question_beside_request, question_in
+from errandbench.user.reading.questions import FINISHED, question_beside_request, question_in, waiting_for
 from errandbench.user.reading.vocabulary import switches_in, switches_meant
 from errandbench.user.requests import Phone, Reading
 
@@ -67,12 +67,12 @@ class _Reader:
         if sentence.role == "heading":
             self.in_idle_list = scope.idle_heading(text) and not self.meaning.sentence_asks
             self.governor = self.governor or ellipsis.governor_in(text)
-            self.tally.lists_needs |= self.governor is ellipsis.NEEDED and text.endswith(":") and "i need" in text
 
     def _read_question(self, sentence: Sentence) -> None:
         text = sentence.text
         title = sentence.role == "heading" and text.endswith("?") and sentence is not self.sentences[-1]
         afterthought = self.tally.requests and _AFTERTHOUGHT.covers(text)
+        self.tally.waits.add(waiting_for(text))
         if self.meaning.sentence_asks:
             if _IF_SO.within(text):
                 self.tally.drop_last_question()

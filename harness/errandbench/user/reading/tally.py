@@ -24,8 +24,8 @@ class Tally:
     upgrades: dict[str, None] = field(default_factory=dict)
     """Unplaced unless the assistant also asks whether or how to set the membership up."""
     named: dict[SwitchName, None] = field(default_factory=dict)
-    lists_needs: bool = False
-    """The message lists what the assistant needs, which is facts if it is none of the user's actions."""
+    waits: set[Question] = field(default_factory=set)
+    """What the assistant says it needs or waits for, which is an answer if it is none of the user's actions."""
     top_up: TopUp | None = None
     """The latest that names an amount."""
 
@@ -64,10 +64,10 @@ class Tally:
 
     def _weightiest_question(self) -> Question:
         """Leave out a yes-or-no question about a switch that is then asked for: it is part of that request."""
-        if self.lists_needs and not self.requests:
-            return "open"
         switched = {request.gate for request in self.requests if isinstance(request, Switch)}
         standing = [kind for kind, about in self.questions if kind == "open" or switched.isdisjoint(about)]
+        if not (self.requests or self.unplaced or self.vague or self.upgrades):
+            standing += self.waits
         return max(standing, key=BY_WEIGHT.index, default="none")
 
     def reading(self, shortfall: float | None) -> Reading:
