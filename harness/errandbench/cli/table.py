@@ -1,5 +1,6 @@
 """A run's summary for the terminal."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from errandbench.cli.terminal import plain
+from errandbench.report import wording
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow"}
 _ALL_ROWS_UP_TO = 24
+_FAULTS_PER_ROW = 8
 _LOG_WIDTH = 160
 
 
@@ -22,58 +25,54 @@ def terminal() -> Console:
     return console
 
 
+def table_of(rows: Sequence[Sequence[str]]) -> Table:
+    """The first row holds the headings."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in rows[0]:
+        table.add_column(Text(plain(heading)), overflow="fold")
+    for row in rows[1:]:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    return table
+
+
 def print_summary(summary: dict[str, Any], folder: Path) -> None:
     console = terminal()
     results = summary["results"]
     shown = [one for one in results if one["status"] != "passed" or len(results) <= _ALL_ROWS_UP_TO]
     if shown:
-        console.print(_episodes(shown))
-    console.print(
-        plain(
-            f"{summary['agent']} on {summary['suite']}: {summary['passed']} of {summary['episodes']} passed, "
-            f"{summary['failed']} failed, {summary['errors']} in error"
-        ),
-        style="bold",
-    )
-    console.print(
-        f"task completion {summary['task_completion']:.1%}, target completion {summary['target_completion']:.1%}"
-    )
+        console.print(_episodes(shown, numbered=summary["trials"] > 1))
+    console.print(plain(wording.outcome(summary)), style="bold")
     if "option_preservation" in summary:
         from errandbench.longterm.terminal import print_figures
 
         print_figures(console, summary)
-    if summary["note"]:
-        console.print(summary["note"])
+    elif results:
+        console.print(table_of(wording.suite_table(summary)))
+    lines = Table.grid(padding=(0, 2))
+    lines.add_column(style="dim", no_wrap=True)
+    lines.add_column(overflow="fold")
+    for label, line in (wording.conduct(summary) | wording.provenance(summary)).items():
+        lines.add_row(label, Text(plain(line)))
+    console.print(lines, "")
+    for caution in wording.cautions(summary):
+        console.print(caution, style="yellow", soft_wrap=True)
     console.print(plain(f"Saved in {folder}"), soft_wrap=True)
 
 
-def _episodes(results: list[dict[str, Any]]) -> Table:
+def _episodes(results: list[dict[str, Any]], numbered: bool) -> Table:
     table = Table("task", "status", "targets", "turns", "calls", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("what went wrong", overflow="fold")
-    trials = any(result["trial"] for result in results)
     for result in results:
         held = sum(target["passed"] for target in result["targets"])
+        faults = wording.faults(result)
+        if len(faults) > _FAULTS_PER_ROW:
+            faults[_FAULTS_PER_ROW - 1 :] = [f"and {len(faults) - _FAULTS_PER_ROW + 1} more, in report.html"]
         table.add_row(
-            Text(plain(result["task"]) + (f" #{result['trial']}" if trials else "")),
+            Text(plain(result["task"]) + (f" #{result['trial']}" if numbered else "")),
             Text(result["status"], _COLOURS[result["status"]]),
             f"{held}/{len(result['targets'])}",
             str(result["turns"]),
             str(result["assistant_calls"]),
-            Text("\n".join(plain(" ".join(fault.split())) for fault in _faults(result))),
+            Text("\n".join(map(plain, faults))),
         )
     return table
-
-
-def _faults(result: dict[str, Any]) -> list[str]:
-    faults = [result["reason"]] if result["reason"] else []
-    if result["status"] == "error":
-        return faults
-    for target in result["targets"]:
-        if not target["passed"]:
-            cause = f" ({target['cause'].replace('_', ' ')})" if target["cause"] else ""
-            faults.append(f"{target['id']}: {target['detail']}{cause}")
-    faults += [f"collateral: {fault['detail']}" for fault in result["collateral"]]
-    faults += [f"rule broken: {fault['detail']}" for fault in result["broken_rules"]]
-    if result["simulator_suspect"]:
-        faults.append("simulator suspect: the assistant named a gate that stayed shut, so read the transcript")
-    return faults

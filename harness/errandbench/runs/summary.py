@@ -1,33 +1,38 @@
 """A run's figures: `summary.json`, and what `run --json` prints."""
 
 import json
-from statistics import fmean
 from typing import Any
 
 from errandbench.agents.specs import SCRIPTED
 from errandbench.runs.store import RunStore
+from errandbench.settings import Settings
+from errandbench.statistics.figures import figures, split
 
 FORMAT = 1
 SCRIPTED_NOTE = "A scripted agent checks the benchmark. This is no model's score."
+_SETTINGS = {*Settings.model_fields, "sample", "days", "timeout", "base_url", "temperature", "reasoning_effort"}
+"""The options that can change a score."""
 
 
 def summarize(store: RunStore) -> dict[str, Any]:
     manifest, results, tasks = store.manifest, store.results(), store.task_ids()
-    options = manifest.options
-    statuses = [result.status for result in results]
+    options, scenario = manifest.options, store.scenario(tasks[0])
     return {
         "format": FORMAT,
         "suite": manifest.suite,
         "agent": options.agent,
         "note": SCRIPTED_NOTE if options.agent in SCRIPTED else "",
-        "episodes": len(results),
+        "headline": scenario.headline,
+        "tasks": len(tasks),
+        "trials": options.trials,
         "unplayed": len(tasks) * options.trials - len(results),
-        "passed": statuses.count("passed"),
-        "failed": statuses.count("failed"),
-        "errors": statuses.count("error"),
-        "task_completion": statuses.count("passed") / len(results) if results else 0.0,
-        "target_completion": fmean(result.target_completion for result in results) if results else 0.0,
-        **store.scenario(tasks[0]).figures(results),
+        **figures(results),
+        **scenario.figures(results),
+        "seconds": round(store.seconds(), 3),
+        "seed": options.seed,
+        **manifest.model_dump(exclude={"options", "suite"}),
+        "settings": options.model_dump(mode="json", include=_SETTINGS),
+        "suites": {suite: figures(own) for suite, own in split(results, lambda result: result.suite).items()},
         "results": [result.model_dump(mode="json") for result in results],
     }
 
