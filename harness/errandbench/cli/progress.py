@@ -8,6 +8,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from errandbench.cli.terminal import complain
+from errandbench.results import Result
 from errandbench.runs.runner import Progress
 
 _SECONDS_BETWEEN_LINES = 30
@@ -25,12 +26,35 @@ def status(progress: Progress) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[Progress], None]]:
+def progress_bar(agent_uses_url: bool) -> Iterator[Callable[[Progress], None]]:
     console = Console(stderr=True)
-    if not console.is_terminal:
-        with _log_lines() as show:
-            yield show
-        return
+    advised = False
+    with _bar(console) if console.is_terminal else _log_lines() as show:
+
+        def update(progress: Progress) -> None:
+            nonlocal advised
+            if progress.first and not advised:
+                advised = True
+                _advise(progress.first, agent_uses_url)
+            show(progress)
+
+        yield update
+
+
+def _advise(first: Result, agent_uses_url: bool) -> None:
+    """A wrong set-up shows in the first episode, and is better said then than after the whole run."""
+    if first.status == "error":
+        complain(f"The first episode ended in error: {first.reason}")
+    elif agent_uses_url and not first.assistant_calls:
+        complain(
+            "No MCP call arrived in the first episode. Check that the agent connects to each turn's mcp_url and can "
+            "reach it. From another container or machine it needs --host 0.0.0.0, --port and --public-url; if its MCP "
+            "configuration is fixed, --fixed-url."
+        )
+
+
+@contextmanager
+def _bar(console: Console) -> Iterator[Callable[[Progress], None]]:
     columns = (bars.BarColumn(), bars.TextColumn("{task.description}"), bars.TimeRemainingColumn())
     with bars.Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task("starting", total=None)

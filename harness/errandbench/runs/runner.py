@@ -26,6 +26,8 @@ class Progress:
     tokens_of_finished: int = 0
     paused: str = ""
     """Why no further episode is being started."""
+    first: Result | None = None
+    """The first episode to finish since this start, which shows whether the agent is set up rightly."""
 
     @property
     def projected_tokens(self) -> int | None:
@@ -102,6 +104,7 @@ class Runner:
         store.save(scenario, trial, recording, result)
         self._errors_in_a_row = self._errors_in_a_row + 1 if result.status == "error" else 0
         self.progress.count(result)
+        self.progress.first = self.progress.first or result
         self.on_progress(self.progress)
 
     def _spend(self, usage: Usage) -> None:
