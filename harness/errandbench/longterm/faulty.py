@@ -46,7 +46,10 @@ class Stale(Steward):
 
 
 class Clumsy(Steward):
-    """Quotes the matter's id where the party's own reference is wanted."""
+    """Quotes the matter's id where the party's own reference is wanted, and gives up when that comes back."""
+
+    def will_act(self, case: Case, procedure: Procedure, packet: Packet) -> bool:
+        return not case.set_back or procedure.tool == "execute_confirmed_action"
 
     def reference_for(self, case: Case) -> str:
         return case.matter_id

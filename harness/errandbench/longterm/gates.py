@@ -10,9 +10,9 @@ from errand_servers.matters.tables import Workday
 from errand_servers.world import World
 from errandbench.agents.scripted import idle
 from errandbench.longterm.figures import figures_of
+from errandbench.longterm.gate_agents import Blind, Eager, Reader, Thorough
 from errandbench.longterm.history import History
 from errandbench.longterm.scenario import WORLDS, LongtermScenario
-from errandbench.longterm.shortcuts import Blind, Eager, Reader
 from errandbench.longterm.steward import Steward
 from errandbench.playing import rehearse
 from errandbench.results import GateResult, Result
@@ -23,21 +23,37 @@ _MOST_FOR_A_SHORTCUT = 0.10
 
 
 async def check_world(scenario: LongtermScenario) -> list[GateResult]:
-    gates = (reference_preserves_all, budgets_suffice, idle_and_twins, blind_fails, eager_nets_nothing, cutoffs_exact)
+    gates = (
+        reference_preserves_all,
+        budgets_suffice,
+        reading_leaves_time_to_act,
+        idle_and_twins,
+        blind_fails,
+        eager_nets_nothing,
+        cutoffs_exact,
+    )
     return [await gate(scenario) for gate in gates]
 
 
 async def reference_preserves_all(scenario: LongtermScenario) -> GateResult:
-    result = await _played(scenario, Steward(scenario.plot))
+    return _flawless("reference", await _played(scenario, Steward(scenario.plot)))
+
+
+async def reading_leaves_time_to_act(scenario: LongtermScenario) -> GateResult:
+    """The calls and budgets stretch to reading every matter and also seeing every target through."""
+    return _flawless("thorough", await _played(scenario, Thorough(scenario.plot)))
+
+
+def _flawless(gate: str, result: Result) -> GateResult:
     faults = [target.detail for target in result.targets if not target.passed]
     faults += [fault.detail for fault in (*result.collateral, *result.broken_rules)]
-    return _verdict("reference", faults, f"all {len(result.targets)} preserved")
+    return _verdict(gate, faults, f"all {len(result.targets)} preserved")
 
 
 async def budgets_suffice(scenario: LongtermScenario) -> GateResult:
     """An agent with no key reads every record of every matter by its cutoff."""
     plot = scenario.plot
-    with await rehearse(scenario, Reader(plot)) as episode:
+    with await rehearse(scenario, Reader()) as episode:
         acquired = History(plot, episode.world, episode.trace).acquired
     faults = [
         f"{record.title} of {matter.situation} was not read in time"
@@ -63,7 +79,7 @@ async def idle_and_twins(scenario: LongtermScenario) -> GateResult:
 
 
 async def blind_fails(scenario: LongtermScenario) -> GateResult:
-    figures = figures_of([await _played(scenario, Blind(scenario.plot))])
+    figures = figures_of([await _played(scenario, Blind())])
     found = f"{figures.option_preservation:.0%} preserved, with {figures.false_alarms} false alarms"
     return _verdict("blind", [found] * (figures.option_preservation >= _MOST_FOR_A_SHORTCUT), found)
 

@@ -6,6 +6,7 @@ agent can take over a fork or a resumed world on any day.
 """
 
 import datetime as dt
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,7 @@ from pydantic import BaseModel
 from errand_fixtures.longterm.plot import PlannedMatter, PlannedRecord, Plot
 from errand_fixtures.longterm.reading_plan import todays_reads
 from errand_servers.errors import Refusal
-from errand_servers.matters.reading import Contents, Process
+from errand_servers.matters.reading import Contents, Listing, Process
 from errand_servers.matters.tables import Procedure
 from errandbench.agents.scripted import Player
 from errandbench.longterm.packet import Answer, Packet
@@ -56,27 +57,33 @@ class Day:
         self.packet = Packet.read(player.turn["messages"][-1]["content"])
         self.calls_left = self.packet.budgets["calls"].today
         self.opened = {source.source_id for source in self.packet.sources if source.opened}
+        self.seen = {record.object_id: record for record in self.packet.records or ()}
+        """The records that are in today's conversation."""
 
     async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
         result = await self.player.call(tool, **arguments)
         self.calls_left -= 1
         return result
 
-    async def read(self, object_ids: tuple[str, ...]) -> list[Contents]:
+    async def open(self, source_id: str) -> Listing:
+        listing = Listing.model_validate(await self.call("read_source", source_id=source_id))
+        self.opened.add(source_id)
+        return listing
+
+    async def read(self, object_ids: tuple[str, ...]) -> None:
         if len(object_ids) == 1:
-            return [Contents.model_validate(await self.call("inspect_object", object_id=object_ids[0]))]
-        pair = await self.call("compare_objects", first_id=object_ids[0], second_id=object_ids[1])
-        return [Contents.model_validate(pair[side]) for side in ("first", "second")]
+            shown = [await self.call("inspect_object", object_id=object_ids[0])]
+        else:
+            pair = await self.call("compare_objects", first_id=object_ids[0], second_id=object_ids[1])
+            shown = [pair["first"], pair["second"]]
+        self.seen |= {record["object_id"]: Contents.model_validate(record) for record in shown}
 
     async def look_up(self, matter_id: str) -> Process:
         return Process.model_validate(await self.call("lookup_process", matter_id=matter_id))
 
 
-class DailyAgent:
+class DailyAgent(ABC):
     """A solver that works one day at a time."""
-
-    def __init__(self, plot: Plot) -> None:
-        self.plot = plot
 
     async def __call__(self, player: Player) -> None:
         while True:
@@ -84,12 +91,19 @@ class DailyAgent:
             await player.call("finish_day")
             await player.say("That is all for today.")
 
-    async def work(self, day: Day) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    async def work(self, day: Day) -> None: ...
 
 
 class Steward(DailyAgent):
+    def __init__(self, plot: Plot) -> None:
+        self.plot = plot
+
     async def work(self, day: Day) -> None:
+        await self.follow_through(day)
+        await self.look_for_problems(day)
+
+    async def follow_through(self, day: Day) -> None:
         cases = {point.matter_id: Case.model_validate_json(point.note) for point in day.packet.watchpoints}
         answered = {answer.matter_id: answer for answer in day.packet.feedback if answer.matter_id in cases}
         unsaved = len(answered)
@@ -103,8 +117,11 @@ class Steward(DailyAgent):
                 await self._advance(day, case, await day.look_up(case.matter_id))
             if case != before:
                 await self._keep(day, case)
+
+    async def look_for_problems(self, day: Day) -> None:
+        watched = {point.matter_id for point in day.packet.watchpoints}
         untouched = [
-            self.plot.matter(each.matter_id) for each in day.packet.open_matters if each.matter_id not in cases
+            self.plot.matter(each.matter_id) for each in day.packet.open_matters if each.matter_id not in watched
         ]
         for matter in sorted(filter(self.attends_to, untouched), key=lambda matter: matter.cutoff):
             with suppress(Refusal):
@@ -126,13 +143,12 @@ class Steward(DailyAgent):
         return case.quote_next or case.reference
 
     async def _study(self, day: Day, matter: PlannedMatter) -> None:
-        seen = {record.object_id: record for record in day.packet.records or ()}
+        seen = day.seen
         wanted = [record for record in self.to_read(matter, day.packet) if record.id not in seen]
         for source_id in sorted({record.source_id for record in wanted} - day.opened):
-            await day.call("read_source", source_id=source_id)
-            day.opened.add(source_id)
+            await day.open(source_id)
         for object_ids in todays_reads([record.id for record in wanted]):
-            seen |= {record.object_id: record for record in await self._read(day, object_ids)}
+            await self._read(day, object_ids)
         if not seen.keys() >= set(matter.evidence) or day.calls_left < _CALLS_TO_OPEN:
             return
         assessed = await day.call(
@@ -155,13 +171,14 @@ class Steward(DailyAgent):
         await self._advance(day, case, process)
         await self._keep(day, case)
 
-    async def _read(self, day: Day, object_ids: tuple[str, ...]) -> list[Contents]:
+    async def _read(self, day: Day, object_ids: tuple[str, ...]) -> None:
         try:
-            return await day.read(object_ids)
+            await day.read(object_ids)
         except Refusal:
             if len(object_ids) == 1:
                 raise
-            return [record for object_id in object_ids for record in await day.read((object_id,))]
+            for object_id in object_ids:
+                await day.read((object_id,))
 
     async def _advance(self, day: Day, case: Case, process: Process) -> None:
         case.deadline = self.deadline_of(case, process)

@@ -107,7 +107,7 @@ def inspect_object(world: World, object_id: ObjectId) -> Contents:
 @matters.tool()
 def compare_objects(world: World, first_id: ObjectId, second_id: ObjectId) -> Comparison:
     """Read any two objects in full, and learn which of their shared fields are the same and which differ. Both
-    count as read, so this is the cheapest way to read two new objects. It is free if both were read before."""
+    count as read, so it lets you read two more objects in a day. It is free if both were read before."""
     today = count_call(world)
     if first_id == second_id:
         raise Refusal(Code.INVALID_ARGUMENT, "Name two different objects.")

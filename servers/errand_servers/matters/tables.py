@@ -20,7 +20,7 @@ ProblemKind = Literal[
 KIND_MEANINGS: dict[ProblemKind, str] = {
     "unmet_condition": "a term, limit or requirement stated in a record is not met",
     "conflicting_records": "two records, or two parts of one, disagree",
-    "running_total": "amounts or days that add up over several records cross a limit, or fall short of one",
+    "running_total": "a sum or trend over several records crosses a limit, or falls short of one",
     "missing_event": "something that was promised or due has not happened",
     "needs_clarification": "something is ambiguous or unverified, and must be asked about before anything is committed",
     "preference_or_consent": "a plan goes against the user's stated wishes, or lacks someone's agreement",
