@@ -3,6 +3,7 @@
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentOptions
 from errandbench.agents.scripted import ScriptedAgent, idle
+from errandbench.models import model_for
 
 SCRIPTED = ("reference", "idle", "careless")
 PRODUCTS = ("claude-code", "codex", "gemini-cli", "opencode")
@@ -17,6 +18,11 @@ def agent_for(spec: str, options: AgentOptions) -> Agent:
         raise BadInput("--base-url, --temperature and --reasoning-effort go with a model:PROVIDER:NAME agent")
     if spec in SCRIPTED:
         return ScriptedAgent(lambda scenario: idle if spec == "idle" else scenario.solver(spec))
+    if scheme == "model":
+        model = model_for(spec, options.base_url, options.temperature, options.reasoning_effort)
+        from errandbench.agents.model import ModelAgent
+
+        return ModelAgent(model)
     if scheme == "cmd":
         from errandbench.agents.command import CommandAgent
 
