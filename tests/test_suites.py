@@ -1,0 +1,60 @@
+"""What the suites promise, as a whole."""
+
+from collections import Counter
+
+import pytest
+
+import errandbench
+from errand_servers.services import ASSISTANT_TOOLS
+from errandbench import suites
+from errandbench.runs.launch import chosen_tasks
+from errandbench.runs.options import RunOptions
+from tests.commands import as_json
+
+
+def test_on_smoke_reference_passes_everything_and_idle_nothing(tmp_path):
+    reference = errandbench.run(out=tmp_path / "reference").summary
+    assert Counter(result["suite"] for result in reference["results"]) == {"easy": 4, "hard": 4, "shopping": 4}
+    assert reference["passed"] == 12
+    assert errandbench.run(agent="idle", out=tmp_path / "idle").summary["failed"] == 12
+
+
+def test_careless_fails_the_hard_smoke_tasks_at_their_gates(tmp_path):
+    hard = [task for task in suites.SUITES["smoke"] if task.startswith("hard")]
+    for result in errandbench.run(tasks=hard, agent="careless", out=tmp_path).summary["results"]:
+        assert {target["cause"] for target in result["targets"] if not target["passed"]} == {"system_configuration"}
+
+
+def test_a_sample_is_seeded_and_keeps_the_suites_in_proportion():
+    sample = chosen_tasks(RunOptions(suite="core", sample=30))
+    assert sorted(Counter(scenario.suite for scenario in sample).values()) in ([10, 10, 10], [9, 10, 11])
+    assert len({scenario.group for scenario in sample}) == 30
+    assert suites.balanced(sample, 0) == suites.balanced(sample, 0) != suites.balanced(sample, 1)
+
+
+@pytest.mark.slow
+def test_the_results_are_the_same_in_any_time_zone_locale_and_hash_seed(tmp_path):
+    far_east = {"TZ": "Pacific/Kiritimati", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONHASHSEED": "1"}
+    far_west = {"TZ": "Pacific/Pago_Pago", "LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "2"}
+    east = as_json("run", "--suite", "core", "--agent", "careless", "--out", tmp_path / "east", env=far_east)
+    west = as_json("run", "--suite", "core", "--agent", "careless", "--out", tmp_path / "west", env=far_west)
+    assert (east["digest"], east["results"]) == (west["digest"], west["results"])
+    assert sum(result["status"] == "passed" for result in east["results"] if result["suite"] == "hard") <= 5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_on_core_reference_passes_everything_and_idle_nothing(tmp_path, seed):
+    reference = errandbench.run("core", seed=seed, out=tmp_path / "reference")
+    assert reference.summary["passed"] == 180
+    assert errandbench.run("core", agent="idle", seed=seed, out=tmp_path / "idle").summary["failed"] == 180
+    turns = [turn for task in suites.SUITES["core"] for turn in reference.transcript(task)]
+    assert {call["tool"] for turn in turns for call in turn["calls"] if call["error"] is None} == set(ASSISTANT_TOOLS)
+
+
+@pytest.mark.slow
+def test_all_of_core_passes_the_admission_gates():
+    report = as_json("check", "--suite", "core")
+    assert sum(task["passed"] for task in report["tasks"]) == 180
+    assert not any(gate["status"] == "skipped" for task in report["tasks"] for gate in task["gates"])
+    assert [gate["status"] for gate in report["suite_gates"]] == ["passed"]
