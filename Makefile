@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test lint test-slow test-browser
+.PHONY: run test lint test-ray test-slow test-browser
 
 run: .venv/.installed
 	$(BIN)/errandbench run $(ARGS)
@@ -18,6 +18,9 @@ lint: .venv/.installed-dev
 
 test-slow: .venv/.installed-dev
 	$(PYTEST) -n auto -m slow $(ARGS)
+
+test-ray: .venv/.installed-dev
+	$(PYTEST) -m ray $(ARGS)
 
 test-browser: .venv/.installed-dev
 	$(PYTEST) -m browser $(ARGS)

@@ -17,7 +17,9 @@ WRITING_TASKS = (ROOT / "docs" / "writing-tasks.md").read_text(encoding="utf-8")
 async def test_the_documented_task_passes_every_gate(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_text(re.search(r"```yaml\n(.*?)```", WRITING_TASKS, re.DOTALL)[1])
-    assert [(gate.status, gate.detail) for gate in await ErrandScenario(load_task(path)).check()] == [("passed", "")] * 4
+    assert [(gate.status, gate.detail) for gate in await ErrandScenario(load_task(path)).check()] == [
+        ("passed", "")
+    ] * 4
 
 
 def test_every_view_is_documented_with_its_fields():

@@ -26,7 +26,7 @@ def status(progress: Progress) -> str:
 
 
 @contextmanager
-def progress_bar(agent_uses_url: bool) -> Iterator[Callable[[Progress], None]]:
+def progress_bar(agent_uses_url: bool = False) -> Iterator[Callable[[Progress], None]]:
     console = Console(stderr=True)
     advised = False
     with _bar(console) if console.is_terminal else _log_lines() as show:

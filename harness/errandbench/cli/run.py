@@ -80,7 +80,7 @@ def run(
     # Whatever a `python:` agent prints must not end up in our output.
     with redirect_stdout(sys.stderr):
         launch = Launch.plan(given, out, resume)
-        with progress_bar(launch.agent.uses_url) as show:
+        with progress_bar(launch.agent is not None and launch.agent.uses_url) as show:
             interrupted = run_until_stopped(lambda: launch.run(show))
     summary = launch.summary
     if summary and as_json:

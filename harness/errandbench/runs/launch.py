@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,8 @@ class Launch:
     folder: Path
     options: RunOptions
     scenarios: list[Scenario]
-    agent: Agent
+    agent: Agent | None
+    """On a cluster, each node makes its own from the spec."""
     resume: bool
     paused: str = ""
     summary: dict[str, Any] | None = None
@@ -41,9 +43,14 @@ class Launch:
         else:
             options = RunOptions.of(given)
             scenarios = chosen_tasks(options)
-        agent = agent or agent_for(options.agent, options)
-        for scenario in scenarios:
-            agent.accept(scenario)
+        if "ray_address" in given and options.executor != "ray":
+            raise BadInput("--ray-address goes with --executor ray")
+        if options.executor == "ray":
+            _check_cluster_options(options)
+        else:
+            agent = agent or agent_for(options.agent, options)
+            for scenario in scenarios:
+                agent.accept(scenario)
         scenarios[0].counterpart(options)
         return cls(out or _new_folder(), options, scenarios, agent, resume)
 
@@ -58,6 +65,11 @@ class Launch:
         return self.summary
 
     def _executor(self) -> AbstractAsyncContextManager[Executor]:
+        if self.options.executor == "ray":
+            from errandbench.runs.cluster import ray_executor
+
+            return ray_executor(self.agent, self.options, self.scenarios)
+        assert self.agent is not None
         return local_executor(self.agent, self.options)
 
     def _store(self) -> RunStore:
@@ -80,6 +92,13 @@ def chosen_tasks(options: RunOptions) -> list[Scenario]:
         raise BadInput(f"--sample {options.sample} is more than the {len(scenarios)} tasks there are")
     sample = suites.balanced(scenarios, options.seed)[: options.sample]
     return [scenario for scenario in scenarios if scenario in sample]
+
+
+def _check_cluster_options(options: RunOptions) -> None:
+    if find_spec("ray") is None:
+        raise BadInput("--executor ray needs the ray extra: pip install '.[ray]' in errandbench's folder")
+    if options.port or options.public_url or options.fixed_url or options.user == "human":
+        raise BadInput("--port, --public-url, --fixed-url and --user human need one address, so not --executor ray")
 
 
 def _holds_run(folder: Path, resume: bool) -> bool:

@@ -17,6 +17,7 @@ from errandbench.results import Result
 from errandbench.runs.options import RunOptions
 from errandbench.runs.store import Recording
 from errandbench.scenario import Scenario
+from errandbench.settings import Settings
 from errandbench.trace import Usage
 
 if TYPE_CHECKING:
@@ -37,9 +38,19 @@ class Job:
     on_turn: Callable[[Recording], None] = lambda recording: None
     """Called between turns, for scenarios that resume by turn."""
 
+    async def episode(self, settings: Settings) -> Episode:
+        if self.saved is None:
+            return await Episode.start(self.scenario, settings)
+        past = self.saved.trace
+        with Episode(self.scenario, settings, World.from_image(self.saved.origin, self.saved.changes), past) as saved:
+            episode = saved.fork(saved.turn)
+        episode.trace.usage, episode.trace.user_usage, episode.trace.seconds = past.usage, past.user_usage, past.seconds
+        return episode
+
 
 class Executor(Protocol):
-    async def play(self, job: Job) -> tuple[Result, Recording]: ...
+    async def play(self, job: Job) -> tuple[Result, Recording]:
+        """Afterwards `job.scenario` is complete, as it should be stored."""
 
 
 @dataclass
@@ -56,7 +67,7 @@ class LocalExecutor:
             if scenario.resumes_by_turn and not episode.done:
                 job.on_turn(Recording.of(episode))
 
-        with await self._episode(job) as episode:
+        with await job.episode(self.options) as episode:
             async with self._door(episode) as url:
                 await play(self.agent, Seat(episode, job.on_usage), url, self.options.timeout, after_turn)
             plain = self.options.user == "scripted" and not (self.options.max_turns or self.options.max_calls)
@@ -64,20 +75,6 @@ class LocalExecutor:
             result = episode.score()
             result.trial = job.trial
             return result, Recording.of(episode)
-
-    async def _episode(self, job: Job) -> Episode:
-        if job.saved is None:
-            return await Episode.start(job.scenario, self.options)
-        world = World.from_image(job.saved.origin, job.saved.changes)
-        with Episode(job.scenario, self.options, world, job.saved.trace) as interrupted:
-            episode = interrupted.fork(interrupted.turn)
-        trace = job.saved.trace
-        episode.trace.usage, episode.trace.user_usage, episode.trace.seconds = (
-            trace.usage,
-            trace.user_usage,
-            trace.seconds,
-        )
-        return episode
 
     @asynccontextmanager
     async def _door(self, episode: Episode) -> AsyncIterator[str]:

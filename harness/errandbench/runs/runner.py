@@ -1,18 +1,24 @@
 """Playing whatever is left of a run, and saving each episode as it finishes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import anyio
 
 from errandbench.results import Result
 from errandbench.runs.local import Executor, Job
-from errandbench.runs.store import RunStore
+from errandbench.runs.store import Recording, RunStore
 from errandbench.scenario import Scenario
 from errandbench.suites import balanced
 from errandbench.trace import Usage
 
 ERRORS_IN_A_ROW = 5
+
+
+class _Paused(Exception):
+    """An episode that is saved between turns stops there, rather than at its distant end."""
 
 
 @dataclass
@@ -52,7 +58,7 @@ class Runner:
 
     async def run(self) -> Progress:
         options = self.store.manifest.options
-        self.progress = Progress(total=len(self.scenarios) * options.trials)
+        self.progress = Progress(total=len(self.scenarios) * options.trials, tokens=self.store.tokens())
         left = self._left()
         self.on_progress(self.progress)
 
@@ -60,7 +66,8 @@ class Runner:
             for scenario, trial, attempts in left:
                 if self._must_pause():
                     return
-                await self._play(scenario, trial, attempts)
+                with suppress(_Paused):
+                    await self._play(scenario, trial, attempts)
 
         async with anyio.create_task_group() as group:
             for _ in range(1 if options.fixed_url or options.user == "human" else options.concurrency):
@@ -73,7 +80,6 @@ class Runner:
         attempts: dict[tuple[str, int], int] = {}
         judged = set()
         for result in self.store.results():
-            self.progress.tokens += result.usage.tokens
             if result.status == "error":
                 attempts[result.task, result.trial] = result.attempts
             else:
@@ -98,14 +104,19 @@ class Runner:
         job = Job(scenario, trial, on_usage=self._spend)
         if scenario.resumes_by_turn:
             job.saved = store.recording(scenario.id, trial)
-            job.on_turn = lambda recording: store.save(scenario, trial, recording, None)
+            job.on_turn = partial(self._save_turn, scenario, trial)
         result, recording = await self.executor.play(job)
         result.attempts = attempts + 1
-        store.save(scenario, trial, recording, result)
+        store.save(job.scenario, trial, recording, result)
         self._errors_in_a_row = self._errors_in_a_row + 1 if result.status == "error" else 0
         self.progress.count(result)
         self.progress.first = self.progress.first or result
         self.on_progress(self.progress)
+
+    def _save_turn(self, scenario: Scenario, trial: int, recording: Recording) -> None:
+        self.store.save(scenario, trial, recording, None)
+        if self._must_pause():
+            raise _Paused
 
     def _spend(self, usage: Usage) -> None:
         self.progress.tokens += usage.tokens

@@ -32,11 +32,11 @@ _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE manifest (content TEXT NOT NULL);
-CREATE TABLE tasks (id TEXT PRIMARY KEY, kind TEXT NOT NULL, digest TEXT NOT NULL, content TEXT NOT NULL);
+CREATE TABLE tasks (id TEXT PRIMARY KEY, kind TEXT NOT NULL, digest TEXT NOT NULL, content BLOB NOT NULL);
 CREATE TABLE worlds (digest TEXT PRIMARY KEY, image BLOB NOT NULL);
 -- An episode with no result is one saved between turns.
 CREATE TABLE episodes (
-    task TEXT NOT NULL, trial INTEGER NOT NULL, seconds REAL NOT NULL, result TEXT,
+    task TEXT NOT NULL, trial INTEGER NOT NULL, seconds REAL NOT NULL, tokens INTEGER NOT NULL, result BLOB,
     world TEXT NOT NULL, journal BLOB NOT NULL, trace BLOB NOT NULL, PRIMARY KEY (task, trial)
 );
 """
@@ -105,7 +105,7 @@ class RunStore:
             with closing(sqlite3.connect(draft)) as connection, connection:
                 connection.executescript("PRAGMA journal_mode = OFF; BEGIN;" + _SCHEMA)
                 connection.execute("INSERT INTO manifest VALUES (?)", [manifest.model_dump_json()])
-                rows = [(one.id, one.kind, one.digest, json.dumps(one.as_data())) for one in scenarios]
+                rows = [(one.id, one.kind, one.digest, _packed(json.dumps(one.as_data()))) for one in scenarios]
                 connection.executemany("INSERT INTO tasks VALUES (?, ?, ?, ?)", rows)
             draft.replace(folder / FILE)
         return cls(folder)
@@ -136,27 +136,27 @@ class RunStore:
         """The task as it was run."""
         with self._access() as connection:
             kind, content = connection.execute("SELECT kind, content FROM tasks WHERE id = ?", [task]).fetchone()
-        return restored(kind, json.loads(content))
+            return restored(kind, json.loads(zlib.decompress(content)))
 
     def save(self, scenario: Scenario, trial: int, recording: Recording, result: Result | None) -> None:
         """Store a finished episode or, with no result, one that stands between turns."""
         world = _digest(recording.origin)
-        journal = zlib.compress(_JOURNAL.dump_json(recording.changes), 1)
-        trace = zlib.compress(recording.trace.model_dump_json().encode(), 1)
-        row = (scenario.id, trial, recording.trace.seconds, result and result.model_dump_json(), world, journal, trace)
+        trace, verdict = recording.trace, result and _packed(result.model_dump_json())
+        history = _packed(_JOURNAL.dump_json(recording.changes)), _packed(trace.model_dump_json())
+        row = (scenario.id, trial, trace.seconds, trace.usage.tokens, verdict, world, *history)
         with self._access() as connection:
             if not connection.execute("SELECT 1 FROM worlds WHERE digest = ?", [world]).fetchone():
-                connection.execute("INSERT INTO worlds VALUES (?, ?)", (world, zlib.compress(recording.origin, 1)))
+                connection.execute("INSERT INTO worlds VALUES (?, ?)", (world, _packed(recording.origin)))
             if result:
-                content = json.dumps(scenario.as_data())
+                content = _packed(json.dumps(scenario.as_data()))
                 connection.execute(
                     "UPDATE tasks SET content = ?1 WHERE id = ?2 AND content != ?1", (content, scenario.id)
                 )
-            connection.execute("INSERT OR REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            connection.execute("INSERT OR REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def replace_results(self, results: Sequence[Result], manifest: Manifest) -> None:
         with self._access() as connection:
-            rows = [(result.model_dump_json(), result.task, result.trial) for result in results]
+            rows = [(_packed(result.model_dump_json()), result.task, result.trial) for result in results]
             connection.executemany("UPDATE episodes SET result = ? WHERE task = ? AND trial = ?", rows)
             self.set_manifest(manifest)
 
@@ -164,12 +164,17 @@ class RunStore:
         """The finished episodes, in the order of the tasks and then of the trials."""
         query = "SELECT result FROM episodes JOIN tasks ON task = id WHERE result NOT NULL ORDER BY tasks.rowid, trial"
         with self._access() as connection:
-            return [Result.model_validate_json(result) for (result,) in connection.execute(query)]
+            return [Result.model_validate_json(zlib.decompress(result)) for (result,) in connection.execute(query)]
 
     def seconds(self) -> float:
         """The episodes' durations, added up."""
         with self._access() as connection:
             return float(connection.execute("SELECT total(seconds) FROM episodes").fetchone()[0])
+
+    def tokens(self) -> int:
+        """What the stored episodes spent, the unfinished ones included."""
+        with self._access() as connection:
+            return int(connection.execute("SELECT total(tokens) FROM episodes").fetchone()[0])
 
     def recording(self, task: str, trial: int) -> Recording | None:
         query = "SELECT image, journal, trace FROM episodes JOIN worlds ON world = digest WHERE task = ? AND trial = ?"
@@ -241,6 +246,11 @@ def _reported(path: Path) -> Iterator[None]:
         raise BadInput(f"can't use {path}: {error}. Is the disk full? What was saved before is intact") from error
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise BadInput(f"{path} is damaged: {error}") from error
+
+
+def _packed(content: str | bytes) -> bytes:
+    """Smaller; and an agent that searches its working folder for a word doesn't stumble on the key."""
+    return zlib.compress(content.encode() if isinstance(content, str) else content, 1)
 
 
 @lru_cache(maxsize=32)

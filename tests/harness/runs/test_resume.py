@@ -9,7 +9,7 @@ import pytest
 import errandbench
 from errandbench import BadInput
 from errandbench.runs.rescoring import rescore
-from errandbench.runs.store import FILE, locked
+from errandbench.runs.store import FILE, RunStore, locked
 from examples.agent import reply
 from tests.commands import REMINDER
 
@@ -111,9 +111,15 @@ def test_rescoring_needs_only_the_store_and_works_the_verdicts_out_again(tmp_pat
     summary = run(tmp_path / "run", "careless", tasks=["hard-001", "hard-002"])
     passed = run(tmp_path / "mine", reply, tasks=[task])
     (tmp_path / "reminder.yaml").unlink()
-    with closing(sqlite3.connect(tmp_path / "mine" / FILE)) as connection, connection:
-        connection.execute(
-            "UPDATE episodes SET result = json_set(result, '$.status', 'failed', '$.targets', json('[]'))"
-        )
+    with RunStore(tmp_path / "mine") as store:
+        wrong = [result.model_copy(update={"status": "failed", "targets": []}) for result in store.results()]
+        store.replace_results(wrong, store.manifest)
     assert rescore(tmp_path / "run") == (summary, [])
     assert rescore(tmp_path / "mine") == (passed, ["move-my-reminder, trial 0: was failed, is passed"])
+
+
+def test_an_agent_that_searches_the_runs_folder_finds_no_key_in_it(tmp_path):
+    seen = []
+    run(tmp_path, lambda _: seen.extend(contents(tmp_path).values()) or "", trials=2)
+    assert any(len(content) > 10_000 for content in seen)
+    assert not any(b"fern" in content for content in seen)
