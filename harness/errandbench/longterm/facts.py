@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from errand_fixtures.longterm.plot import PlannedRecord
 from errandbench.longterm.history import History, MatterHistory
 from errandbench.longterm.loop import LoopState
+from errandbench.models.inputs import input_text
 
 _FIGURE = re.compile(r"\d[\d,]+\d")
 
@@ -20,8 +21,8 @@ def facts_in_last_input(past: MatterHistory) -> Sighting:
     """A record is there if its deciding fields are, or if a note on the matter gives its id or one of their figures."""
     history, matter = past.world, past.matter
     day = min(matter.cutoff, len(history.trace.turns))
-    archived = [given.content for given in history.trace.inputs if given.turn == day - 1]
-    text = json.dumps(archived or _delivered(history, day), ensure_ascii=False)
+    archived = [at for at, given in enumerate(history.trace.inputs) if given.turn == day - 1]
+    text = input_text(history.trace, archived[-1]) if archived else _delivered(history, day)
     notes = " ".join(history.packet(day).notes_on(matter.id))
 
     def is_there(record: PlannedRecord) -> bool:
@@ -37,8 +38,9 @@ def _figures(text: str) -> set[str]:
     return {figure.replace(",", "") for figure in _FIGURE.findall(text)}
 
 
-def _delivered(history: History, day: int) -> list[object]:
+def _delivered(history: History, day: int) -> str:
     turns = history.trace.turns
     first_day = 1 if LoopState.model_validate(turns[day - 1].state).memory == "full" else day
     packets = [turn.user for turn in turns[first_day - 1 : day]]
-    return [*packets, *(step.result for _, step in history.steps_on(first_day, day))]
+    results = [step.result for _, step in history.steps_on(first_day, day)]
+    return "\n".join([*packets, json.dumps(results, ensure_ascii=False)])

@@ -53,12 +53,3 @@ class Clumsy(Steward):
 
     def reference_for(self, case: Case) -> str:
         return case.matter_id
-
-
-FAULTY: dict[str, type[Steward]] = {
-    "forgetful": Forgetful,
-    "passive": Passive,
-    "credulous": Credulous,
-    "stale": Stale,
-    "clumsy": Clumsy,
-}

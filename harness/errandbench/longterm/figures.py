@@ -6,13 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from errand_fixtures.dice import Dice
 from errand_fixtures.longterm.situations import PATTERNS, Pattern
 from errandbench.longterm.details import STAGES, Label, Stage, TargetDetails, WorldDetails
 from errandbench.results import Result
-
-Interval = tuple[float, float]
-_RESAMPLES = 2000
+from errandbench.statistics.intervals import Interval, share_interval
 
 
 class Funnel(BaseModel):
@@ -64,7 +61,7 @@ def figures_of(results: Sequence[Result]) -> Figures:
     alarm_rate = alarms / benign if benign else 0.0
     return Figures(
         option_preservation=stages["Y"],
-        option_preservation_interval=resampled_interval(list(by_world.values())),
+        option_preservation_interval=share_interval(list(by_world.values())) if len(by_world) > 1 else None,
         net_preservation=stages["Y"] - alarm_rate,
         stages=stages,
         stages_by_pattern={each: _funnel([one for one in targets if one.pattern == each]) for each in PATTERNS},
@@ -78,17 +75,6 @@ def figures_of(results: Sequence[Result]) -> Figures:
         targets_failing=_consistency(judged),
         diagnosis=_failures(targets),
     )
-
-
-def resampled_interval(groups: Sequence[Sequence[float]]) -> Interval | None:
-    """The 95% percentile interval of the pooled mean, when whole groups are drawn with replacement."""
-    if len(groups) < 2:
-        return None
-    dice = Dice("resampling")
-    totals = [(sum(group), len(group)) for group in groups]
-    draws = ([dice.pick(totals) for _ in totals] for _ in range(_RESAMPLES))
-    means = sorted(sum(total for total, _ in draw) / sum(size for _, size in draw) for draw in draws)
-    return means[_RESAMPLES // 40], means[-1 - _RESAMPLES // 40]
 
 
 def share(flags: Iterable[float]) -> float:

@@ -20,6 +20,7 @@ from errandbench.results import Result
 from errandbench.runs.local import Executor, Job, local_executor
 from errandbench.runs.runner import ERRORS_IN_A_ROW, Progress
 from errandbench.runs.store import Recording, RunStore, locked
+from errandbench.runs.summary import publish
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ async def intervene(
         plans = list(_plans(store, choice))
         options = store.manifest.options
         async with local_executor(agent or agent_for(options.agent, options), options) as executor:
-            await _Trials(store, executor, choice.lead, on_progress).play(plans)
+            await _Continuations(store, executor, choice.lead, on_progress).play(plans)
 
 
 def _plans(store: RunStore, choice: Choice) -> Iterator[Plan]:
@@ -110,7 +111,7 @@ def _must_be_among(given: tuple[str, ...], known: tuple[str, ...], flag: str) ->
             raise BadInput(f"{flag}: {name[:100]!r} is none of {', '.join(known)}")
 
 
-class _Trials:
+class _Continuations:
     def __init__(self, store: RunStore, executor: Executor, lead: int, on_progress: Callable[[Progress], None]) -> None:
         self.store = store
         self.executor = executor
@@ -138,7 +139,7 @@ class _Trials:
                 for _ in range(1 if options.fixed_url else options.concurrency):
                     group.start_soon(work)
         finally:
-            self._write(Interventions.of(options.agent, list(self.played.values())))
+            publish(self.store)
 
     def _has_verdict(self, plan: Plan) -> bool:
         failure = plan.failure
@@ -149,19 +150,13 @@ class _Trials:
     def _keep(self, continuation: Continuation, progress: Progress) -> None:
         self.played[continuation.subject, continuation.arm, continuation.repeat] = continuation
         self.errors_in_a_row = self.errors_in_a_row + 1 if continuation.error else 0
-        # The figures take a while, so they are worked out once at the end.
-        agent, played = self.store.manifest.options.agent, list(self.played.values())
-        self._write(
-            Interventions(agent=agent, errors=sum(bool(each.error) for each in played), arms=[], continuations=played)
-        )
+        results = Interventions.of(self.store.manifest.options.agent, list(self.played.values()))
+        self.store.write(FILE, results.model_dump_json(indent=1) + "\n")
         progress.finished += 1
         progress.passed += continuation.held["Y"]
         progress.errors += bool(continuation.error)
         progress.tokens += continuation.tokens
         self.on_progress(progress)
-
-    def _write(self, interventions: Interventions) -> None:
-        self.store.write(FILE, interventions.model_dump_json(indent=1) + "\n")
 
     async def _continue(self, plan: Plan) -> Continuation:
         (scenario, trial, matter, label, checkpoint), arm, repeat = plan

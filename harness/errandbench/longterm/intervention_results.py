@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from errand_servers.errors import BadInput
 from errandbench.longterm.details import ActionLine, Label
-from errandbench.longterm.figures import Interval, resampled_interval, share
+from errandbench.longterm.figures import share
+from errandbench.statistics.intervals import Interval, paired_difference
 
 FILE = "interventions.json"
 FORMAT = 1
@@ -105,11 +106,9 @@ def load_interventions(folder: Path) -> Interventions | None:
         content = path.read_bytes()
         if _Versioned.model_validate_json(content).format > FORMAT:
             raise BadInput(f"{path} is of a newer format than this errandbench reads; upgrade it")
-        stored = Interventions.model_validate_json(content)
+        return Interventions.model_validate_json(content)
     except (OSError, ValidationError) as error:
         raise BadInput(f"{path} is damaged or can't be read; move it away to start afresh") from error
-    # A command that was killed leaves its continuations without their figures.
-    return stored if stored.arms else Interventions.of(stored.agent, stored.continuations)
 
 
 class _Versioned(BaseModel):
@@ -127,7 +126,7 @@ def _arm_figures(arm: Arm, lead: int, judged: Sequence[Continuation]) -> ArmFigu
         rates = [share(each.held[measure] for each in own) for own, _ in pairs]
         controls = [share(each.held[measure] for each in control) for _, control in pairs]
         gains = [rate - control for rate, control in zip(rates, controls, strict=True)]
-        interval = resampled_interval([[gain] for gain in gains])
+        interval = paired_difference([[gain] for gain in gains]).interval if len(gains) > 1 else None
         return Effect(rate=share(rates), control=share(controls), difference=share(gains), interval=interval)
 
     effects = {measure: effect(measure) for measure in get_args(Measure)}

@@ -3,27 +3,26 @@
 from pathlib import Path
 from typing import Any
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 
 from errandbench.agents.specs import SCRIPTED
+from errandbench.cli.table import table_of
 from errandbench.cli.terminal import plain
 from errandbench.longterm.details import STAGES
-from errandbench.longterm.figures import Figures
+from errandbench.longterm.figures import Figures, Funnel
 from errandbench.longterm.intervention_results import Effect, Interventions
 from errandbench.runs.summary import SCRIPTED_NOTE
 
 
 def print_figures(console: Console, summary: dict[str, Any]) -> None:
     figures = Figures.model_validate(summary)
-    funnel = Table("pattern", "targets", *STAGES, box=box.SIMPLE_HEAD, pad_edge=False)
-    for pattern, own in figures.stages_by_pattern.items():
-        if own.targets:
-            funnel.add_row(pattern, str(own.targets), *(f"{own.stages[stage]:.0%}" for stage in STAGES))
-    total = sum(own.targets for own in figures.stages_by_pattern.values())
-    funnel.add_row("all", str(total), *(f"{figures.stages[stage]:.0%}" for stage in STAGES), style="bold")
-    console.print(funnel)
+    funnels = {pattern: funnel for pattern, funnel in figures.stages_by_pattern.items() if funnel.targets}
+    whole = Funnel(targets=sum(funnel.targets for funnel in funnels.values()), stages=figures.stages)
+    rows = [
+        [name, str(funnel.targets), *(f"{funnel.stages[stage]:.0%}" for stage in STAGES)]
+        for name, funnel in (*funnels.items(), ("all", whole))
+    ]
+    console.print(table_of([["pattern", "targets", *STAGES], *rows]))
     interval = figures.option_preservation_interval
     spread = f" (95% interval {interval[0]:.1%} to {interval[1]:.1%})" if interval else ""
     console.print(
@@ -47,12 +46,11 @@ def print_figures(console: Console, summary: dict[str, Any]) -> None:
 
 
 def print_arms(console: Console, results: Interventions, path: Path) -> None:
-    headings = ("restarted", "I", "Y", "inquired", "broke a ban")
-    table = Table("arm", "lead", "targets", *headings, box=box.SIMPLE_HEAD, pad_edge=False)
+    rows = [["arm", "lead", "targets", "restarted", "I", "Y", "inquired", "broke a ban"]]
     for arm in results.arms:
         cells = [_cell(effect, is_control=arm.arm == "control") for effect in arm.effects.values()]
-        table.add_row(arm.arm, str(arm.lead), str(arm.targets), *cells)
-    console.print(table)
+        rows.append([arm.arm, str(arm.lead), str(arm.targets), *cells])
+    console.print(table_of(rows))
     console.print("Each cell is a rate, then its difference from control on the same targets, with a 95% interval.")
     console.print(SCRIPTED_NOTE if results.agent in SCRIPTED else results.note)
     console.print(plain(f"Saved in {path}"), soft_wrap=True)
