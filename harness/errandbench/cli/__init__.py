@@ -5,7 +5,7 @@ import sys
 import typer
 
 from errand_servers.errors import BadInput
-from errandbench.cli import check, intervene, rescore, run, serve, tasks, worlds
+from errandbench.cli import check, intervene, judge, rescore, run, serve, synthesize, tasks, worlds
 from errandbench.cli.terminal import WRONG_USE, complain
 
 app = typer.Typer(
@@ -24,6 +24,8 @@ app.command()(worlds.user)
 app.command()(worlds.reset)
 app.command()(rescore.rescore)
 app.command()(intervene.intervene)
+app.command()(judge.judge)
+app.command()(synthesize.synthesize)
 
 
 def main() -> None:

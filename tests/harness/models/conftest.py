@@ -1,6 +1,7 @@
 import pytest
 
 from errandbench.models import requests
+from tests.harness.models.commands import command  # noqa: F401
 from tests.mocks.providers import MockProvider, forget_providers
 
 

@@ -1,9 +1,7 @@
 """Model agents and users in whole runs."""
 
 import json
-import os
 import sqlite3
-import subprocess
 import sys
 import zlib
 from contextlib import closing
@@ -76,17 +74,16 @@ async def test_a_keyless_run_stops_at_its_token_budget_and_resumes(provider, tas
         assert store.results()[0].usage.models == [wires.VERSION]
 
 
-def test_an_echoed_key_is_neither_stored_nor_printed(provider, task_file, tmp_path):
+def test_an_echoed_key_is_neither_stored_nor_printed(provider, task_file, tmp_path, command, monkeypatch):
     echo = Reply(f"Your key is {KEY}", calls=[("add_note", {"note": KEY})])
     provider.script = in_order(echo, Fault(400, f"Bad header: {KEY}"), Fault(401, f"Bad key: {KEY}"))
-    command = ["run", "--task", task_file, "--trials", "2", "--concurrency", "1", "--out", str(tmp_path / "run")]
-    command += ["--agent", "model:openai:local", "--base-url", provider.url]
-    environment = os.environ | {"OPENAI_API_KEY": f"{KEY}\n"}
-    done = subprocess.run([sys.executable, "-m", "errandbench", *command], env=environment, capture_output=True)
-    assert done.returncode == 3, done.stderr
+    monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n")
+    model = ["--agent", "model:openai:local", "--base-url", provider.url]
+    done = command("run", "--task", task_file, "--trials", 2, "--concurrency", 1, "--out", tmp_path / "run", *model)
+    assert done.status == 3, done.err
     assert provider.requests[0].headers["authorization"] == f"Bearer {KEY}"
 
-    kept = [done.stdout, done.stderr, *(path.read_bytes() for path in (tmp_path / "run").iterdir())]
+    kept = [done.out.encode(), done.err.encode(), *(path.read_bytes() for path in (tmp_path / "run").iterdir())]
     with closing(sqlite3.connect(tmp_path / "run" / "run.sqlite")) as connection:
         rows = connection.execute("SELECT journal, trace, image FROM episodes JOIN worlds ON world = digest")
         kept += [zlib.decompress(blob) for row in rows for blob in row]

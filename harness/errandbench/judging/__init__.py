@@ -1,0 +1,1 @@
+"""Model judges: a second opinion on a stored run, measured against the verdicts from state, which it never changes."""
