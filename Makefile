@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test lint test-ray test-slow test-browser
+.PHONY: run test lint bench test-ray test-slow test-browser
 
 run: .venv/.installed
 	$(BIN)/errandbench run $(ARGS)
@@ -21,6 +21,9 @@ test-slow: .venv/.installed-dev
 
 test-ray: .venv/.installed-dev
 	$(PYTEST) -m ray $(ARGS)
+
+bench: .venv/.installed
+	$(BIN)/python -m benchmarks $(ARGS)
 
 test-browser: .venv/.installed-dev
 	$(PYTEST) -m browser $(ARGS)
