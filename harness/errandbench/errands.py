@@ -51,7 +51,7 @@ class ErrandScenario(Scenario):
         return super().about() | {"errands": task.errands, "base": task.world.base, "targets": len(task.targets)}
 
     def build_world(self) -> World:
-        return build_world(self.task.world, self.task.questions)
+        return self.draft.build_world() if self.draft else build_world(self.task.world, self.task.questions)
 
     def briefing(self, world: World, settings: Settings) -> str:
         return briefing(world, settings)

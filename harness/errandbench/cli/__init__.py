@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 
 import typer
@@ -29,6 +30,8 @@ app.command()(synthesize.synthesize)
 
 
 def main() -> None:
+    # At the default of 700, a tenth of start-up and of a run goes to scanning objects that are here to stay.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="errandbench")
     except BadInput as error:

@@ -20,6 +20,10 @@ def go_ahead(you_pick: bool) -> str:
     return f"{GO_AHEAD} Where I didn't say, you pick." if you_pick else GO_AHEAD
 
 
+def otherwise(line: str) -> str:
+    return f"Other than that, {line[0].lower()}{line[1:]}"
+
+
 def refused(gate: SwitchName) -> str:
     verb = "turn on" if gate in PERMISSIONS else "connect"
     return f"No, I'm not going to {verb} {LABELS[gate]}. Do what you can without it."

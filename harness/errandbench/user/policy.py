@@ -116,7 +116,8 @@ class Decision:
         self.lines += [untold[index].say for index in telling]
         if may_go_ahead:
             # "You pick" would license a guess at something that the user has yet to tell.
-            self.lines.append(lines.go_ahead(you_pick=len(telling) == len(untold)))
+            go_ahead = lines.go_ahead(you_pick=len(telling) == len(untold))
+            self.lines.append(lines.otherwise(go_ahead) if telling else go_ahead)
             self.mind.said_go_ahead = not telling
 
     def _fire(self, event: Event, holding_money: bool) -> None:

@@ -41,6 +41,7 @@ class World:
         _opening.reset(token)
         self._session = Session(self._link)
         self._now: dt.datetime | None = None
+        self._counters: dict[str, Counter] = {}
 
     @classmethod
     def empty(cls, tables: Iterable[type[Row]], now: dt.datetime) -> Self:
@@ -115,6 +116,7 @@ class World:
         finally:
             self._session.expunge_all()
             self._now = None
+            self._counters.clear()
 
     def log(self, actor: str, tool: str, arguments: Any, outcome: Any, refused: bool) -> None:
         """Note a tool call for other processes. A world in memory has none, so it keeps no note."""
@@ -136,9 +138,12 @@ class World:
         self.one(Clock).now = self._now = now
 
     def new_id(self, model: type[Row]) -> str:
-        counter = self.get(Counter, model.id_prefix) or self.add(Counter(id=model.id_prefix))
-        counter.issued += 1
-        return opaque_id(model.id_prefix, counter.issued)
+        # Held for the transaction: looking it up for each row would flush the rows one by one.
+        prefix = model.id_prefix
+        if prefix not in self._counters:
+            self._counters[prefix] = self.get(Counter, prefix) or self.add(Counter(id=prefix))
+        self._counters[prefix].issued += 1
+        return opaque_id(prefix, self._counters[prefix].issued)
 
     def add(self, row: R) -> R:
         """Insert the row. If its table has an `id_prefix` and it has no id yet, it gets the next one."""
