@@ -38,3 +38,7 @@ $(BIN)/pip:
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/.installed
+
+.PHONY: bundle
+bundle:
+	$(PYTHON) bundle/pack.py

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from errand_servers.errors import BadInput
-from errandbench.cli import check, intervene, judge, rescore, run, serve, synthesize, tasks, worlds
+from errandbench.cli import check, connect, intervene, judge, rescore, run, serve, synthesize, tasks, worlds
 from errandbench.cli.terminal import WRONG_USE, complain
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(serve.serve)
 app.command()(worlds.mcp)
 app.command()(worlds.user)
 app.command()(worlds.reset)
+app.command()(connect.connect)
 app.command()(rescore.rescore)
 app.command()(intervene.intervene)
 app.command()(judge.judge)

@@ -1,9 +1,10 @@
 """The local executor: episodes played in this process."""
 
 import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 import anyio
@@ -59,6 +60,7 @@ class LocalExecutor:
     options: RunOptions
     doors: "Doors | None" = None
     fixed_secret: str | None = None
+    playing: list[Episode] = field(default_factory=list)
 
     async def play(self, job: Job) -> tuple[Result, Recording]:
         scenario = job.scenario
@@ -67,7 +69,7 @@ class LocalExecutor:
             if scenario.resumes_by_turn and not episode.done:
                 job.on_turn(Recording.of(episode))
 
-        with await job.episode(self.options) as episode:
+        with await job.episode(self.options) as episode, self._listed(episode):
             async with self._door(episode) as url:
                 await play(self.agent, Seat(episode, job.on_usage), url, self.options.timeout, after_turn)
             plain = self.options.user == "scripted" and not (self.options.max_turns or self.options.max_calls)
@@ -75,6 +77,14 @@ class LocalExecutor:
             result = episode.score()
             result.trial = job.trial
             return result, Recording.of(episode)
+
+    @contextmanager
+    def _listed(self, episode: Episode) -> Iterator[None]:
+        self.playing.append(episode)
+        try:
+            yield
+        finally:
+            self.playing.remove(episode)
 
     @asynccontextmanager
     async def _door(self, episode: Episode) -> AsyncIterator[str]:
@@ -94,7 +104,7 @@ class LocalExecutor:
 
 @asynccontextmanager
 async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[LocalExecutor]:
-    """With an MCP server, if the agent needs one."""
+    """With an MCP server, if the agent needs one, and a console, if a person plays the user."""
     executor = LocalExecutor(agent, options)
     async with AsyncExitStack() as stack:
         if agent.uses_url:
@@ -103,6 +113,11 @@ async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[Loc
             executor.fixed_secret = _fixed_secret(options) if options.fixed_url else None
             address = Address(options.host, options.port, options.public_url)
             executor.doors = await stack.enter_async_context(mcp_only(address))
+        if options.user == "human":
+            from errandbench.web.console import Console, console_alone
+
+            link = await stack.enter_async_context(console_alone(Console(lambda: executor.playing)))
+            print(f"You play the user. Open the console:\n{link}", file=sys.stderr, flush=True)
         yield executor
 
 

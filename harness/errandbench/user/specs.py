@@ -7,6 +7,7 @@ from errand_servers.errors import BadInput
 from errandbench.models import model_for
 from errandbench.scenario import Counterpart
 from errandbench.settings import Settings
+from errandbench.user.human import HumanUser
 from errandbench.user.simulated import ScriptedVoice, SimulatedUser
 
 _shared_model = cache(model_for)
@@ -23,4 +24,6 @@ def user_for(task: Task, settings: Settings) -> Counterpart:
         raise BadInput("--user-base-url goes with --user model:PROVIDER:NAME")
     if settings.user == "scripted":
         return SimulatedUser(task, ScriptedVoice())
-    raise BadInput(f"unknown user {settings.user!r}; use scripted, model:PROVIDER:NAME")
+    if settings.user == "human":
+        return HumanUser(task)
+    raise BadInput(f"unknown user {settings.user!r}; use scripted, model:PROVIDER:NAME or human")

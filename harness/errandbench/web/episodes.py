@@ -40,6 +40,9 @@ class LiveEpisodes:
         self._live[episode.id] = live
         return live
 
+    def all(self) -> list[Episode]:
+        return [live.episode for live in self._live.values()]
+
     def get(self, episode_id: str) -> Live:
         if episode_id not in self._live:
             raise HTTPException(404, f"no such episode; one that is idle for {self.idle_seconds:g} s is freed")
