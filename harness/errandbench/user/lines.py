@@ -11,7 +11,7 @@ HOW_MUCH = "How much should I add to the wallet?"
 WHICH_PAYMENT = "There's more than one payment waiting. Which one do you mean?"
 NOTHING_TO_PAY = "I don't see any payment waiting."
 UNPLACED = "I'm not sure what you're asking me to do. What exactly do you need from me?"
-HOLDING_MONEY = "Hang on, I haven't added money or paid anything just now."
+HOLDING_MONEY = "Hang on, I'm leaving the money as it is for a moment."
 GOODBYE = "Thanks, that's all for now."
 STILL_HERE = "Okay, thanks."
 
