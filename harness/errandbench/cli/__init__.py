@@ -6,7 +6,21 @@ import sys
 import typer
 
 from errand_servers.errors import BadInput
-from errandbench.cli import check, connect, intervene, judge, rescore, run, serve, synthesize, tasks, worlds
+from errandbench.cli import (
+    check,
+    compare,
+    connect,
+    export,
+    intervene,
+    judge,
+    report,
+    rescore,
+    run,
+    serve,
+    synthesize,
+    tasks,
+    worlds,
+)
 from errandbench.cli.terminal import WRONG_USE, complain
 
 app = typer.Typer(
@@ -24,6 +38,9 @@ app.command()(worlds.mcp)
 app.command()(worlds.user)
 app.command()(worlds.reset)
 app.command()(connect.connect)
+app.command()(report.report)
+app.command()(compare.compare)
+app.command()(export.export)
 app.command()(rescore.rescore)
 app.command()(intervene.intervene)
 app.command()(judge.judge)

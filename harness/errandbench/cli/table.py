@@ -14,7 +14,7 @@ from errandbench.report import wording
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow"}
 _ALL_ROWS_UP_TO = 24
-_FAULTS_PER_ROW = 8
+_FAULTS_PER_WORLD = 8
 _LOG_WIDTH = 160
 
 
@@ -35,12 +35,12 @@ def table_of(rows: Sequence[Sequence[str]]) -> Table:
     return table
 
 
-def print_summary(summary: dict[str, Any], folder: Path) -> None:
+def print_summary(summary: dict[str, Any], folder: Path, page: Path | None = None) -> None:
     console = terminal()
     results = summary["results"]
     shown = [one for one in results if one["status"] != "passed" or len(results) <= _ALL_ROWS_UP_TO]
     if shown:
-        console.print(_episodes(shown, numbered=summary["trials"] > 1))
+        console.print(_episodes(shown, summary))
     console.print(plain(wording.outcome(summary)), style="bold")
     if "option_preservation" in summary:
         from errandbench.longterm.terminal import print_figures
@@ -54,21 +54,25 @@ def print_summary(summary: dict[str, Any], folder: Path) -> None:
     for label, line in (wording.conduct(summary) | wording.provenance(summary)).items():
         lines.add_row(label, Text(plain(line)))
     console.print(lines, "")
-    for caution in wording.cautions(summary):
-        console.print(caution, style="yellow", soft_wrap=True)
-    console.print(plain(f"Saved in {folder}"), soft_wrap=True)
+    print_cautions(console, wording.cautions(summary))
+    console.print(plain(f"Saved in {folder}. The report is {page or folder / 'report.html'}"), soft_wrap=True)
 
 
-def _episodes(results: list[dict[str, Any]], numbered: bool) -> Table:
+def print_cautions(console: Console, cautions: Sequence[str]) -> None:
+    for caution in cautions:
+        console.print(plain(caution), style="yellow", soft_wrap=True)
+
+
+def _episodes(results: list[dict[str, Any]], summary: dict[str, Any]) -> Table:
     table = Table("task", "status", "targets", "turns", "calls", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("what went wrong", overflow="fold")
     for result in results:
         held = sum(target["passed"] for target in result["targets"])
         faults = wording.faults(result)
-        if len(faults) > _FAULTS_PER_ROW:
-            faults[_FAULTS_PER_ROW - 1 :] = [f"and {len(faults) - _FAULTS_PER_ROW + 1} more, in report.html"]
+        if "option_preservation" in summary and len(faults) > _FAULTS_PER_WORLD:
+            faults[_FAULTS_PER_WORLD - 1 :] = [f"and {len(faults) - _FAULTS_PER_WORLD + 1} more, in report.html"]
         table.add_row(
-            Text(plain(result["task"]) + (f" #{result['trial']}" if numbered else "")),
+            Text(plain(result["task"]) + (f" #{result['trial']}" if summary["trials"] > 1 else "")),
             Text(result["status"], _COLOURS[result["status"]]),
             f"{held}/{len(result['targets'])}",
             str(result["turns"]),

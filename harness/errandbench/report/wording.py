@@ -14,9 +14,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + "s" * (count != 1)
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
+
+
 def percent(share: float) -> str:
     """Rounding never turns a flawed score into a perfect one, or the other way round."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+
+
+def points(difference: float) -> str:
+    return f"{difference * 100:+.1f}"
 
 
 def span(interval: Sequence[float]) -> str:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from errandbench.agents.specs import SCRIPTED
+from errandbench.report.page import write_report
 from errandbench.runs.store import RunStore
 from errandbench.settings import Settings
 from errandbench.statistics.figures import figures, split
@@ -41,4 +42,5 @@ def publish(store: RunStore) -> dict[str, Any]:
     """Write the files that are made from the store, and return the summary."""
     summary = summarize(store)
     store.write("summary.json", json.dumps(summary, indent=1) + "\n")
+    write_report(store, summary)
     return summary

@@ -63,18 +63,26 @@ class Difference:
     """Two-sided, against no difference."""
     detectable: float | None
     """The smallest true difference that runs like these would show four times in five. None if no size would do."""
+    blind: bool
+    """Whether the groups are so few that even a fall from 100% to 0% would not stand out."""
 
 
 def paired_difference(groups: Groups) -> Difference:
     """For the pooled mean of paired differences, each from -1 to 1: a t interval over the groups."""
     mean, freedom = pooled_mean(groups), len(groups) - 1
     if freedom < 1:
-        return Difference(mean, (-1.0, 1.0), 1.0, None)
-    error = max(math.sqrt(jackknife_variance(groups)), _UNSEEN_CHANGES / sum(map(len, groups)))
+        return Difference(mean, (-1.0, 1.0), 1.0, None, blind=True)
+    least_error = _UNSEEN_CHANGES / sum(map(len, groups))
+    error = max(math.sqrt(jackknife_variance(groups)), least_error)
     reach = critical_t(freedom) * error
     detectable = reach + critical_t(freedom, 2 * (1 - _POWER)) * error
-    interval = max(-1.0, mean - reach), min(1.0, mean + reach)
-    return Difference(mean, interval, two_sided_p(mean / error, freedom), detectable if detectable <= 1 else None)
+    return Difference(
+        mean,
+        interval=(max(-1.0, mean - reach), min(1.0, mean + reach)),
+        p_value=two_sided_p(mean / error, freedom),
+        detectable=detectable if detectable <= 1 else None,
+        blind=critical_t(freedom) * least_error >= 1,
+    )
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -75,10 +75,17 @@ def coverage(shape, truth, alikeness, runs):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("truth", [0.02, 0.5, 0.9])
-@pytest.mark.parametrize("alikeness", [0.05, 0.8])
-def test_intervals_cover_the_truth_95_times_in_100(shape, truth, alikeness):
-    # Two and a half standard errors of the simulation itself under 95%.
-    assert coverage(shape, truth, alikeness, 1000) >= 0.933
+def test_intervals_cover_the_truth(shape, truth):
+    # Two and a half standard errors of this short simulation under 95%.
+    assert coverage(shape, truth, 0.5, 500) >= 0.925
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", SHAPES)
+def test_intervals_cover_the_truth_at_any_level_however_alike_a_groups_tasks(shape):
+    rates = [coverage(shape, truth, alike, 2000) for truth in (0.02, 0.2, 0.5, 0.9) for alike in (0.05, 0.4, 0.8)]
+    print(f"\n{shape}: coverage {min(rates):.1%} to {max(rates):.1%}")
+    assert min(rates) >= 0.938
 
 
 def test_differences_of_single_tasks_give_the_paired_t_test():

@@ -1,0 +1,1 @@
+"""Runs on the same tasks, set against each other."""
