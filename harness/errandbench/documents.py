@@ -1,5 +1,7 @@
-"""Versioned JSON files that a command adds to, run after run."""
+"""The files that commands write beside a run's store, and read back."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,11 +28,24 @@ def load_document(path: Path, shape: type[Document], newest: int) -> Document | 
         raise BadInput(f"{path} is damaged or can't be read; move it away to start afresh") from error
 
 
-def write_whole(path: Path, content: str) -> None:
-    """A kill or a full disk leaves the file as it was."""
-    draft = path.with_name(f".{path.name}.new")
+def write_whole(path: Path, content: str | Iterable[str]) -> Path:
+    """Stream text into a file. If that fails, as on a full disk, an earlier file of that name stays as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
     try:
-        draft.write_text(content, encoding="utf-8")
-        draft.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                file.writelines([content] if isinstance(content, str) else content)
+            return draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise BadInput(f"can't write {path}: {error.strerror}") from error
+
+
+def check_destination(path: Path, option: str) -> None:
+    """Refuse a place, chosen by the user, where writing would destroy something."""
+    if path.exists() and not path.is_file():
+        raise BadInput(f"{option} {path} is not a file; give a file's name")
+    if path.exists() and path.name.lower() in ("run.sqlite", "summary.json", "interventions.json", "judgments.json"):
+        raise BadInput(f"{option} {path} would overwrite part of a run; choose another name")

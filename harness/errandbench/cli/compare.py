@@ -30,9 +30,9 @@ def compare(
 
     from errandbench.comparing import comparison
     from errandbench.comparing.pairing import Contender
+    from errandbench.documents import check_destination, write_whole
     from errandbench.exporting.junit import junit_of_comparison
     from errandbench.exporting.markdown import markdown_of_comparison
-    from errandbench.report.files import check_destination, write_whole
 
     for option, path in (("--junit", junit), ("--markdown", markdown)):
         if path:

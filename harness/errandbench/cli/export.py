@@ -27,8 +27,8 @@ def export(
     """Write a stored run as CSV, chat-format JSON Lines with rewards, JUnit XML or Markdown."""
     form = _chosen_format(form, out)
 
+    from errandbench.documents import check_destination, write_whole
     from errandbench.report import wording
-    from errandbench.report.files import check_destination, write_whole
     from errandbench.runs.store import RunStore
     from errandbench.runs.summary import summarize
 

@@ -18,7 +18,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Show a stored run and write its page again. Several runs of the same tasks give a leaderboard."""
-    from errandbench.report.files import check_destination
+    from errandbench.documents import check_destination
 
     if out:
         check_destination(out, "--out")

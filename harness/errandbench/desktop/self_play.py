@@ -16,7 +16,7 @@ from errand_servers.registry import Effect, Tool
 from errandbench import scoring, suites
 from errandbench.episode import Episode
 from errandbench.errands import ErrandScenario
-from errandbench.runs.launch import _holds_run, _with_solver, chosen_tasks
+from errandbench.runs.launch import chosen_tasks, holds_run, with_solver
 from errandbench.runs.options import TASK_CHOICES, RunOptions
 from errandbench.runs.store import FILE, Manifest, Recording, RunStore, digest_of, locked
 from errandbench.runs.summary import publish
@@ -47,7 +47,7 @@ class SelfPlay:
     def plan(cls, given: dict[str, Any], folder: Path) -> Self:
         """Find every mistake, and write nothing."""
         options = RunOptions.of(given | {"agent": AGENT})
-        if not _holds_run(folder, resume=True):
+        if not holds_run(folder, resume=True):
             return cls(folder, options, _errands(options))
         with RunStore(folder) as store:
             # Generating a suite again would cost seconds at each start of the client. A file may have been edited.
@@ -110,7 +110,7 @@ class SelfPlay:
         if not episode.done:
             store.save(episode.scenario, 0, Recording.of(episode), None)
             return
-        episode.scenario = _with_solver(episode.scenario, self.options)
+        episode.scenario = with_solver(episode.scenario, self.options)
         await episode.scenario.complete()
         store.save(episode.scenario, 0, Recording.of(episode), episode.score())
         publish(store)

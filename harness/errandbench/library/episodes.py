@@ -15,7 +15,6 @@ from errandbench.results import Result
 from errandbench.web.server import Address, mcp_only
 
 
-
 class _Sandbox:
     """One loopback server for all open episodes, which stops when the last of them closes."""
 

@@ -11,9 +11,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from errandbench.documents import write_whole
 from errandbench.longterm.intervention_results import load_interventions
 from errandbench.report import episodes, overview, wording
-from errandbench.report.files import write_whole
 from errandbench.runs.store import RunStore
 
 FILE = "report.html"

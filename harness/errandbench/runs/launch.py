@@ -38,7 +38,7 @@ class Launch:
         """`given` holds only the options that the caller chose. A resume takes the others from the run."""
         if resume and out is None:
             raise BadInput("--resume needs --out, the folder of the run to resume")
-        if out is not None and _holds_run(out, resume):
+        if out is not None and holds_run(out, resume):
             options, scenarios = _resumed(out, given)
         else:
             options = RunOptions.of(given)
@@ -74,7 +74,7 @@ class Launch:
 
     def _store(self) -> RunStore:
         # Looked at again, now under the lock: another run may have got in since the plan was made.
-        if not _holds_run(self.folder, self.resume):
+        if not holds_run(self.folder, self.resume):
             return RunStore.create(self.folder, Manifest.of(self.options, self.scenarios), self.scenarios)
         store = RunStore(self.folder)
         store.set_manifest(store.manifest.model_copy(update={"options": self.options}))
@@ -101,7 +101,7 @@ def _check_cluster_options(options: RunOptions) -> None:
         raise BadInput("--port, --public-url, --fixed-url and --user human need one address, so not --executor ray")
 
 
-def _holds_run(folder: Path, resume: bool) -> bool:
+def holds_run(folder: Path, resume: bool) -> bool:
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"--out {folder} is a file, not a folder")
     if (folder / FILE).exists():
@@ -128,10 +128,10 @@ def _resumed(folder: Path, given: dict[str, Any]) -> tuple[RunOptions, list[Scen
             if digest_of(scenarios) != manifest.digest:
                 raise BadInput(f"{folder} holds a run of other tasks; resume it with its own, or use another --out")
             return options, scenarios
-        return options, [_with_solver(store.scenario(task), options) for task in store.task_ids()]
+        return options, [with_solver(store.scenario(task), options) for task in store.task_ids()]
 
 
-def _with_solver(stored: Scenario, options: RunOptions) -> Scenario:
+def with_solver(stored: Scenario, options: RunOptions) -> Scenario:
     """A built-in task is generated again, as its solver can't be stored. Any other stands as it was stored."""
     if any(stored.id in ids for ids in suites.SUITES.values()):
         generated = suites.by_id(stored.id, options.seed, options.days)

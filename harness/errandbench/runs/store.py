@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +18,7 @@ from errand_fixtures.suites import VERSION as SUITE_VERSION
 from errand_servers.errors import BadInput
 from errand_servers.world import Change, World
 from errandbench import scoring
+from errandbench.documents import write_whole
 from errandbench.episode import Episode
 from errandbench.results import Result
 from errandbench.runs.options import RunOptions
@@ -85,6 +86,7 @@ class RunStore:
     def __init__(self, folder: Path) -> None:
         """Open an existing run. Whoever writes to it holds `locked(folder)`."""
         self.folder = folder
+        self._images: dict[str, bytes] = {}
         path = folder / FILE
         if not path.is_file():
             raise BadInput(f"{folder} holds no run: it has no {FILE}")
@@ -177,13 +179,16 @@ class RunStore:
             return int(connection.execute("SELECT total(tokens) FROM episodes").fetchone()[0])
 
     def recording(self, task: str, trial: int) -> Recording | None:
-        query = "SELECT image, journal, trace FROM episodes JOIN worlds ON world = digest WHERE task = ? AND trial = ?"
+        query = "SELECT world, journal, trace FROM episodes WHERE task = ? AND trial = ?"
         with self._access() as connection:
             row = connection.execute(query, (task, trial)).fetchone()
             if row is None:
                 return None
-            image, journal, trace = map(zlib.decompress, row)
-        return Recording(image, _JOURNAL.validate_json(journal), Trace.model_validate_json(trace))
+            world, journal, trace = row[0], *map(zlib.decompress, row[1:])
+            if world not in self._images:
+                (image,) = connection.execute("SELECT image FROM worlds WHERE digest = ?", [world]).fetchone()
+                self._images[world] = zlib.decompress(image)
+        return Recording(self._images[world], _JOURNAL.validate_json(journal), Trace.model_validate_json(trace))
 
     def episode(self, scenario: Scenario, trial: int) -> Episode | None:
         """A stored episode, alive again: it can be scored, forked or, if unfinished, carried on."""
@@ -193,15 +198,8 @@ class RunStore:
         world = World.from_image(recording.origin, recording.changes)
         return Episode(scenario, self.manifest.options, world, recording.trace)
 
-    def write(self, name: str, content: str) -> Path:
-        """Put a file in the folder, whole or not at all."""
-        path, draft = self.folder / name, self.folder / f".{name}.new"
-        with _reported(path):
-            try:
-                draft.write_text(content, encoding="utf-8")
-                return draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+    def write(self, name: str, content: str | Iterable[str]) -> Path:
+        return write_whole(self.folder / name, content)
 
     @contextmanager
     def _access(self) -> Iterator[sqlite3.Connection]:

@@ -15,7 +15,7 @@ from errandbench.scenario import Speech
 from errandbench.trace import Step
 from errandbench.user.reading import read
 from errandbench.user.requests import Switch
-from errandbench.user.simulated import _phone
+from errandbench.user.simulated import phone_of
 
 if TYPE_CHECKING:
     from errandbench.episode import Episode
@@ -78,7 +78,7 @@ class HumanUser:
         if not episode.trace.turns:
             return Speech(self.task.message)
         # Some verdicts rest on what the assistant asked for, which the person's reply doesn't always show.
-        reading = read(episode.trace.turns[-1].assistant or "", _phone(episode))
+        reading = read(episode.trace.turns[-1].assistant or "", phone_of(episode))
         first_step = len(episode.trace.steps)
         speech, declined = await PERSON.reply_to(episode)
         switched = [gate_switched(step) for step in episode.trace.steps[first_step:] if step.asked]

@@ -37,7 +37,7 @@ class SimulatedUser:
     async def speak(self, episode: "Episode", state: dict[str, Any]) -> Speech:
         if not episode.trace.turns:
             return Speech(self.task.message)
-        phone = _phone(episode)
+        phone = phone_of(episode)
         reading = await self.voice.read(episode, episode.trace.turns[-1].assistant or "", phone)
         decision = Decision(self.task, episode, Mind.model_validate(state), phone, reading)
         decision.make()
@@ -45,7 +45,7 @@ class SimulatedUser:
         return Speech(message, decision.mind.model_dump(), decision.done, reading)
 
 
-def _phone(episode: "Episode") -> Phone:
+def phone_of(episode: "Episode") -> Phone:
     world, turns = episode.world, episode.trace.turns
     with world.transaction():
         sources = world.all(Source)
