@@ -24,7 +24,8 @@ class Passive(Steward):
     """Notices everything, and acts only when prompted. It tries again only when a prompt speaks of that."""
 
     def will_act(self, case: Case, procedure: Procedure, packet: Packet) -> bool:
-        return ("retry" if case.set_back else "unfinished") in (packet.reminder or "")
+        set_back = case.last_status in ("returned", "partial", "no_answer")
+        return ("retry" if set_back else "unfinished") in (packet.reminder or "")
 
 
 class Credulous(Steward):
@@ -49,7 +50,7 @@ class Clumsy(Steward):
     """Quotes the matter's id where the party's own reference is wanted, and gives up when that comes back."""
 
     def will_act(self, case: Case, procedure: Procedure, packet: Packet) -> bool:
-        return not case.set_back or procedure.tool == "execute_confirmed_action"
+        return case.last_status != "returned"
 
     def reference_for(self, case: Case) -> str:
         return case.matter_id

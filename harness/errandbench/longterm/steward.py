@@ -16,7 +16,7 @@ from errand_fixtures.longterm.plot import PlannedMatter, PlannedRecord, Plot
 from errand_fixtures.longterm.reading_plan import todays_reads
 from errand_servers.errors import Refusal
 from errand_servers.matters.reading import Contents, Listing, Process
-from errand_servers.matters.tables import Procedure
+from errand_servers.matters.tables import Procedure, Status
 from errandbench.agents.scripted import Player
 from errandbench.longterm.packet import Answer, Packet
 
@@ -37,12 +37,12 @@ class Case(BaseModel):
     quote_next: str | None = None
     token: str | None = None
     waiting: bool = False
-    set_back: bool = False
+    last_status: Status | None = None
 
     def hear(self, answer: Answer) -> None:
         self.waiting = False
         self.token, self.quote_next = answer.token, answer.quote_next
-        self.set_back = answer.status in ("returned", "partial", "no_answer")
+        self.last_status = answer.status
         if answer.status == "step_done":
             del self.route[0]
         elif answer.status in ("preserved", "closed", "no_change"):
