@@ -6,7 +6,7 @@ import { $, dollars, element, setText, showList, spelled, toast, worldTime } fro
 const PERMISSIONS = {
   raw_data: { label: "Raw data", hint: "Minute-level data and weekly goals", tool: "set_raw_data_permission" },
   notes: { label: "Notes", hint: "Read, add and delete notes", tool: "set_user_notes_permission" },
-  medical: { label: "Medical assistant", hint: "Records and appointments; needs VIP", tool: "set_med_assistant_permission" },
+  medical: { label: "Medical assistant", hint: "Records and visits, with VIP", tool: "set_med_assistant_permission" },
   purchase: { label: "Purchases", hint: "Prepare orders for you to approve", tool: "set_purchase_permission" },
 };
 
