@@ -2,7 +2,9 @@
 
 import itertools
 import json
+import os
 import subprocess
+import sys
 from contextlib import contextmanager
 
 from tests.commands import ERRANDBENCH
@@ -35,6 +37,15 @@ class StdioClient:
 
     def kill(self):
         self._process.kill()
+
+
+def noisy_browser(folder):
+    """An environment whose browser prints, and a pipe from which to read each address that it opens."""
+    opened, program = folder / "opened", folder / "browser"
+    os.mkfifo(opened)
+    program.write_text(f"#!{sys.executable} -S\nimport sys\nprint('noise')\nopen('{opened}', 'w').write(sys.argv[1])")
+    program.chmod(0o700)
+    return {"BROWSER": str(program)}, opened
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from errandbench.runs.launch import Launch
 from errandbench.runs.rescoring import rescore
 from tests.commands import errandbench
 from tests.episodes import STRETCH, task_data
-from tests.stdio import stdio
+from tests.stdio import noisy_browser, stdio
 
 NOTE = {"kind": "added", "view": "notes", "where": {"text": {"contains": "oats"}}}
 
@@ -32,12 +32,13 @@ def test_the_written_command_plays_a_task_across_two_processes_and_a_kill(tmp_pa
     run = tmp_path / "run"
     home = {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path), "APPDATA": "", "LOCALAPPDATA": ""}
     task = task_file(tmp_path, NOTE, STRETCH)
-    errandbench("connect", "claude-desktop", "--write", "--task", task, "--out", run, env=home)
+    errandbench("connect", "claude-desktop", "--write", "--open", "--task", task, "--out", run, env=home)
     (written,) = tmp_path.rglob("claude_desktop_config.json")
     entry = json.loads(written.read_text())["mcpServers"]["errandbench"]
     command = [entry["command"], *entry["args"]]
+    env, opened = noisy_browser(tmp_path)
 
-    with stdio(command=command) as first, stdio(command=command) as second:
+    with stdio(command=command) as first, stdio(command=command, env=env) as second:
         names = {tool["name"] for tool in first.request("tools/list")["tools"]}
         assert names == {*ASSISTANT_TOOLS, "start_task", "message_user"}
         assert "start_task" in first.request("prompts/get", name="play_suite")["messages"][0]["content"]["text"]
@@ -60,6 +61,7 @@ def test_the_written_command_plays_a_task_across_two_processes_and_a_kill(tmp_pa
         assert resumed["changes_you_made"] == [{"tool": "add_note", "arguments": {"note": "Buy oats"}}]
         second.call("create_daily_reminder", title="Stretch", time_of_day="07:30")
         assert second.call("message_user", message="All done.")["done"]
+        assert opened.read_text() == (run / "report.html").as_uri()
         assert "1 of 1 passed" in second.call("start_task")["instructions"]
 
     summary = summary_of(run)

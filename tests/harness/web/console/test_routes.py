@@ -1,5 +1,3 @@
-import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -9,7 +7,7 @@ from errandbench.episode import Episode
 from errandbench.settings import Settings
 from tests.episodes import STRETCH, scenario, task_data
 from tests.harness.web.console.serving import api_of, started
-from tests.stdio import stdio
+from tests.stdio import noisy_browser, stdio
 
 NOTES_ON = {"tool": "set_user_notes_permission", "arguments": {"allow": True}}
 
@@ -87,11 +85,9 @@ async def test_with_no_console_a_human_user_is_an_error_and_no_hang():
 
 
 def test_a_stdio_server_gives_the_link_to_the_browser_and_never_to_the_assistant(world, tmp_path):
-    opened, program, log = tmp_path / "opened", tmp_path / "browser", tmp_path / "log"
-    os.mkfifo(opened)
-    program.write_text(f"#!{sys.executable} -S\nimport sys\nprint('noise')\nopen('{opened}', 'w').write(sys.argv[1])")
-    program.chmod(0o700)
-    with log.open("w") as stderr, stdio("--open", "--world", world, env={"BROWSER": program}, stderr=stderr) as client:
+    env, opened = noisy_browser(tmp_path)
+    log = tmp_path / "log"
+    with log.open("w") as stderr, stdio("--open", "--world", world, env=env, stderr=stderr) as client:
         heard = [client.request("tools/list"), client.call("list_notes")]
         link = opened.read_text()
         with api_of(link) as api:
