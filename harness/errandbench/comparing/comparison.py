@@ -42,8 +42,8 @@ def decide(change: Difference, margin: float | None) -> tuple[Verdict, str]:
             return "regression", "B is worse than A, beyond noise."
         if low > 0:
             return "pass", "B is better than A, beyond noise."
-        if change.blind:
-            return "inconclusive", "With so few groups of tasks, no drop of any size could be told from noise."
+        if change.blind and change.mean < 0:
+            return "inconclusive", "B did worse, but with so few groups of tasks no drop could be told from noise."
         return "pass", "No difference beyond noise."
     allowed = f"{margin * 100:g} points"
     if low > -margin:

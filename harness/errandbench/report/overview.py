@@ -58,12 +58,13 @@ def cards(summary: Summary) -> list[Card]:
     if summary["headline"] == "option_preservation":
         return _longterm_cards(summary)
     failed = f"{summary['failed']:,} failed, {summary['errors']:,} in error"
+    needless = sum(summary["needless_permissions"].values())
     without = percent(summary["passed_without_needless_permissions"])
     shown = [
         _estimate(summary, "task_completion"),
         _estimate(summary, "target_completion"),
         Card("Episodes passed", f"{summary['passed']:,} of {summary['episodes']:,}", failed),
-        Card("No needless permission", without, "of episodes passed without one"),
+        Card("Needless permissions", f"{needless:,}", f"{without} passed without any"),
     ]
     k = str(len(summary["pass_hat_k"]))
     if int(k) > 1:
@@ -119,7 +120,8 @@ def _by_errand(results: list[dict[str, Any]]) -> Chart:
     for result in results:
         for errand, done in errands_of(result).items():
             held[errand].append(done)
-    return Chart("By errand", "How often all its targets held, weakest first", _weakest_first(held), "errand")
+    caption = f"How often all its targets held: {counted(len(held), 'kind')}, weakest first"
+    return Chart("By errand", caption, _weakest_first(held), "errand")
 
 
 def _by_world(results: list[dict[str, Any]]) -> Chart:

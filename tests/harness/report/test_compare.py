@@ -91,6 +91,10 @@ def test_longterm_is_paired_by_target_and_one_world_is_too_few_for_a_verdict(sto
     assert found["flipped"] and all(flip["target"] for flip in found["flipped"])
 
 
+def test_a_single_task_that_did_no_worse_passes(stored):
+    assert command("compare", stored("hostile"), stored("hostile", "again")).status == 0
+
+
 def test_a_leaderboard_ranks_runs_and_corrects_every_pair(stored, tmp_path):
     best, worst, close = stored("reference"), stored("careless"), edit(stored("reference", "b"), failing("easy-001"))
     unfinished, page = plan_trials(stored("reference", "unfinished"), 2), tmp_path / "board.html"

@@ -51,8 +51,8 @@ def test_every_step_is_shown_once_and_the_users_changes_are_told_apart(stored, p
         assert ids == [f"step-{index}" for index in range(result["assistant_calls"] + result["user_calls"])]
     by_user = page.locator(".changes", has_text="State changes by the user")
     expect(by_user.filter(has_text="status pending → paid").first).to_be_visible()
-    expect(by_user.filter(has_text="Added cart")).to_have_count(0)
-    expect(page.locator(".changes", has_text="Added transactions").filter(has_text="pending").first).to_be_visible()
+    expect(by_user.filter(has_text="status pending;")).to_have_count(0)
+    expect(page.locator(".changes", has_text="added: kind order").filter(has_text="pending").first).to_be_visible()
 
 
 def test_900_episodes_are_filtered_and_only_one_is_drawn(stored, page):

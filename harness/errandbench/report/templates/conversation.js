@@ -106,15 +106,16 @@ function changeLine({ view, key, before, after }) {
   const record = after ?? before;
   const fields = Object.keys(record).filter((field) => field !== "id");
   const differs = (field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]);
-  const altered = (field) => [`${field} `, element("del", brief(before[field])), " → ", element("ins", brief(after[field]))];
+  const altered = (field) => [`${field} `, element("del", brief(before[field] ?? "empty")), " → ", element("ins", brief(after[field] ?? "empty"))];
   const filled = (field) => record[field] !== null && record[field].length !== 0;
   const parts =
     before && after
       ? fields.filter(differs).map(altered)
       : fields.filter(filled).map((field) => [element("span.soft", `${field} `), brief(record[field])]);
-  const verb = before && after ? "Changed" : after ? "Added" : "Removed";
-  const name = view === "wallet" || view === "profile" ? view : `${view} ${key}`;
-  return element("p", element("b", `${verb} ${name}: `), parts.map((part, place) => [place > 0 && "; ", part]));
+  const verb = before && after ? "changed" : after ? "added" : "removed";
+  // A view with a single record has no key worth showing.
+  const name = key === "1" ? verb : `${key} ${verb}`;
+  return element("p", element("b", words(view)), ` ${name}: `, parts.map((part, place) => [place > 0 && "; ", part]));
 }
 
 function plot({ time_series: values, start_time: start, granularity, unit }) {
