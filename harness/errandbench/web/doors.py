@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 import anyio
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from errand_servers.adapter import Context, Desk, mcp_server
 from errand_servers.services import SERVICES
 from errandbench.web.errors import BODY_LIMIT, error_response
 
 _SERVICE_NAMES = (None, *SERVICES, "matters")
+_AFTER_HANDSHAKE = (b"mcp-session-id", b"mcp-protocol-version")
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Door:
 
 
 class Doors:
-    """There are no MCP sessions: each request is authorized by its own path, and nothing is held for a client."""
+    """No MCP session is kept: each request is authorized by its own path, and nothing is held for a client."""
 
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url
@@ -74,8 +75,25 @@ class Doors:
         if door is None or transport is None or not door.serves(service):
             await error_response(404, "no such MCP endpoint; its episode may be over")(scope, receive, send)
             return
+        if scope["method"] != "POST":
+            # A GET would open a stream that carries nothing and outlives the door, and a DELETE has nothing to end.
+            await error_response(405, "this MCP endpoint takes only POST", {"Allow": "POST"})(scope, receive, send)
+            return
         door.last_used = time.monotonic()
+        if not any(name in _AFTER_HANDSHAKE for name, _ in scope["headers"]):
+            send = _with_session_id(send)
         await transport.handle_request({**scope, "desk": door.desk}, receive, send)
+
+
+def _with_session_id(send: Send) -> Send:
+    """Some handshake clients go no further without one. It opens nothing, and is never looked up."""
+
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            message["headers"] = [*message["headers"], (b"mcp-session-id", secrets.token_hex(16).encode())]
+        await send(message)
+
+    return sending
 
 
 def _desk_of(context: Context) -> Desk:
