@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test lint bench test-ray test-slow test-browser
+.PHONY: run test test-clients test-image lint bench test-ray test-slow test-browser
 
 run: .venv/.installed
 	$(BIN)/errandbench run $(ARGS)
@@ -27,6 +27,12 @@ bench: .venv/.installed
 
 test-browser: .venv/.installed-dev
 	$(PYTEST) -m browser $(ARGS)
+
+test-clients: .venv/.installed-dev
+	tests/clients/run $(ARGS)
+
+test-image: .venv/.installed-dev
+	$(PYTEST) -m image tests/image $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -35,6 +35,10 @@ def agent_for(spec: str, options: AgentOptions) -> Agent:
         from errandbench.agents.remote import RemoteAgent
 
         return RemoteAgent(spec, options.agent_headers)
+    if scheme in PRODUCTS:
+        from errandbench.agents.products.agent import ProductAgent
+
+        return ProductAgent(spec)
     known = ", ".join(
         (*SCRIPTED, "model:PROVIDER:NAME", "cmd:COMMAND", "http://…", "python:MODULE:FUNCTION", *PRODUCTS)
     )
