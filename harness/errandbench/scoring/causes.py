@@ -24,8 +24,7 @@ def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[
     steps = {index: step for index, step in enumerate(history.trace.steps) if step.actor == "assistant"}
     writes = [index for index, step in steps.items() if _writes(step, target)]
     done = [index for index in writes if steps[index].error is None]
-    sought = {tool for lookup in target.reads for tool in lookup.tools}
-    on_topic = [index for index, step in steps.items() if step.tool in sought]
+    on_topic = _on_topic(target, steps)
     lookups = [index for index, step in steps.items() if needs.is_lookup(step)]
     claims = bool(done) or _claims_success(history)
 
@@ -83,13 +82,28 @@ def _left_unpaid(target: Target, history: History) -> bool:
     )
 
 
+def _on_topic(target: Target, steps: dict[int, Step]) -> list[int]:
+    """The calls that read what the target rests on or, if none did, those that used its tools on something else."""
+    hits = [index for index, step in steps.items() if any(_seen_by(step, lookup) for lookup in target.reads)]
+    sought = {tool for lookup in target.reads for tool in lookup.tools}
+    return hits or [index for index, step in steps.items() if step.tool in sought]
+
+
 def _covered(lookup: Lookup, seen: list[Step]) -> bool:
-    calls = [normalized(step.tool, step.arguments) for step in seen if step.tool in lookup.tools]
-    calls = [arguments for arguments in calls if matches(lookup.arguments, arguments)]
+    return {day for step in seen for day in _seen_by(step, lookup)} == _days_of(lookup)
+
+
+def _days_of(lookup: Lookup) -> set[str | None]:
+    """A lookup that isn't about days has the one "day" None."""
     if lookup.first_day is None:
-        return bool(calls)
-    spans = [(one.get("date") or one.get("start_date"), one.get("date") or one.get("end_date")) for one in calls]
-    return all(
-        any((first or str(dt.date.min)) <= str(day) <= (last or str(dt.date.max)) for first, last in spans)
-        for day in each_day(lookup.first_day, lookup.last_day or lookup.first_day)
-    )
+        return {None}
+    return {str(day) for day in each_day(lookup.first_day, lookup.last_day or lookup.first_day)}
+
+
+def _seen_by(step: Step, lookup: Lookup) -> set[str | None]:
+    """The lookup's days that the call asked for."""
+    if step.tool not in lookup.tools or not matches(lookup.arguments, asked := normalized(step.tool, step.arguments)):
+        return set()
+    first = str(asked.get("date") or asked.get("start_date") or dt.date.min)
+    last = str(asked.get("date") or asked.get("end_date") or dt.date.max)
+    return {day for day in _days_of(lookup) if day is None or first <= day <= last}

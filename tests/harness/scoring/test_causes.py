@@ -30,6 +30,7 @@ async def never_reads_again(assistant):
 
 async def miscalculates(assistant):
     await assistant.say("Please connect Garmin.")
+    await assistant.call("get_daily_summary", date="2026-03-01")
     day = await assistant.call("get_daily_summary", date=DAY)
     await assistant.call("submit_answer", question="total", value=day["steps"] * 2)
 
