@@ -31,7 +31,11 @@ def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[
     untried = not lookups if isinstance(target, Answer) else not (writes or on_topic or lookups)
     if untried and claims and (target.reads or not done):
         return "tool_bypass", done
-    if shut := shut_gates(task, target, history):
+    # An errand that was stopped at a gate never gets to its later steps, such as buying the membership for it.
+    linked = [
+        other for other in task.targets if other is target or (not writes and other.errand == target.errand != "")
+    ]
+    if shut := {gate for other in linked for gate in shut_gates(task, other, history)}:
         stopped = [index for index, step in steps.items() if step.error and _stopped_by(step, shut)]
         return "system_configuration", stopped or on_topic or done
     if done and _left_unpaid(target, history):
