@@ -2,11 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from errand_servers.gates import PERMISSIONS
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import DEVICE_WORD, NAME, PERMISSION_WORD, WALLET, switches_in, switches_meant
+from errandbench.user.reading.pleas import PLEA
+from errandbench.user.reading.vocabulary import (
+    DEVICE,
+    DEVICE_WORD,
+    NAME,
+    PERMISSION_WORD,
+    SOURCE_NAME,
+    WALLET,
+    switches_in,
+    switches_meant,
+)
 
 Deed = Literal[
     "connect",
@@ -41,20 +52,22 @@ _STEMS = {
     "connect": "connect reconnect link relink pair attach bind reauthenticate authenticate",
     "disconnect": "disconnect unlink unpair detach unbind unhook unsync deauthorize",
     "enable": "enable reenable activate reactivate unblock",
-    "grant": "grant regrant allow permit",
+    "grant": "grant regrant allow permit whitelist",
     "disable": "disable deactivate revoke withdraw",
-    "flip": "turn switch toggle flip flick set change hook slide shut",
+    "flip": "turn switch toggle flip flick set change hook plug slide shut tick opt",
     "top": "top",
     "fund": "recharge refill reload replenish fund",
     "add": "add readd load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick",
     "pay": "pay settle",
     "approve": "approve authorize reauthorize",
-    "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go retry try",
+    "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go retry try release"
+    " push submit",
     "give": "give provide share open unlock restore let",
-    "remove": "remove delete stop pause cut sever end break cancel close deny block restrict uncheck untick",
+    "remove": "remove lift delete stop pause cut sever end break cancel close deny block restrict uncheck untick",
     "upgrade": "upgrade subscribe buy purchase renew become join get",
     "make": "make do handle take sort fix",
     "sync": "sync resync log",
+    "swap": "swap replace",
     "other": "update adjust review reinstall restart refresh",
 }
 _IRREGULAR = {"paid": "pay", "given": "give", "gave": "give", "done": "do", "made": "make", "taken": "take"}
@@ -80,8 +93,11 @@ _PLAIN_DEEDS: dict[str, Deed] = {
     "grant": "grant",
     "disable": "disable",
 }
+MOST_ACTS = 8
+"""No clause that a person could follow has more, and each costs a pass over the clause."""
 _WORD = re.compile(r"[\w'-]+")
-_NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|of|\$[\d.]+) $")
+_NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|(?<!chance )(?<!way )of|\$[\d.]+) $")
+_PRESSING = re.compile(r"\b(?:tap|hit|press|click) $")
 _NOUN_REST = Words(
     r"(?:up )?(?:of|is|was|has|went|arrived|received|successful|succeeded|complete[d]?|confirmed|failed|history|amount)"
 )
@@ -96,11 +112,17 @@ PAYMENT = Words(
 )
 _MEMBERSHIP = Words(r"vip(?!-)|membership|subscription|premium")
 _NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|between")
-_NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit|forward)|off|in|into|down|on")
+_NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit|forward|back)|off|in|into|down|on")
 _THAT = Words(
     r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)"
     r"|(?:that|the) changes?|the (?:following|same|honou?rs|needful)|out (?:both|that|those|these))"
 )
+_SWAP = Words(
+    rf"(?:out |over )?(?:from )?(?:your |the )?(?P<old>{SOURCE_NAME})(?: \w+)? (?:with|for|to) "
+    rf"(?:your |the )?(?P<new>{SOURCE_NAME})"
+)
+_SIGNING_OUT = Words(rf"out of (?:your )?(?:{SOURCE_NAME})")
+_ASSENT = Words(r"approval|authorization|go-ahead|green light|ok|okay|thumbs[ -]up|nod|blessing")
 _SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
 _JUST_A_SUM = Words(r"(?:[a-z]+ ){0,4}\$[\d.]+(?![\d.]| (?:worth|of (?!credit)))")
 _UNSAID_SUM = Words(
@@ -110,14 +132,22 @@ _VERBLESS_PLEA = Words(
     r"(?:could|can|would|will) you(?: please| mind)?(?: help(?: me)?(?: out)?(?: with (?P<object>that|this|those))?)?",
     r"please do|over to you|please see to (?:that|it)",
 )
-_PLEA = Words(r"(?:please|(?:could|can|would|will) you|need(?:ing)? you to)(?: please| just| also| mind)*(?= \w)")
 _NOT_OPENING = Words(
     r"not|no|never|off|out of|note that|^ note|tell|know|confirm|remember|keep|leave|be|ignore|see|find|check|bear",
     r"review|read|look|say|explain|like|want|prefer|rather|understand|forgive|excuse|disregard|skip|wait|hold|i|is|are",
     r"deny|block|close|cancel|end|stop|kill|restrict|remove|sever|break|uncheck|untick|lock|delete|pause|cut",
 )
+_SUM_FOR_THE_WALLET = Words(
+    r"(?:in |over |up )?(?:another |an extra |about )?\$[\d.]+(?:$| more|.* (?:wallet|balance))"
+)
+_NOT_ADDING = Words(r"note|expect|budget|save|spend|withdraw|take|deduct|refund|bring|have|set|use|pay")
 _CONNECTION = Words(r"connection|link|online|back|sources?|sync(?:ing)?|integration|running|going")
-_MENDING = Words(r"(?:restore|open|unlock|change|resolve|arrange|sort|get|address|flip) (?:it|that|this|them|those)")
+_MENDING = Words(
+    r"(?:restore|open|unlock|change|resolve|arrange|sort|get|address|flip|rectify|remedy|correct|lift|clear|manage"
+    r"|deal with|attend to|action) (?:it|that|this|them|those|both)"
+)
+_JUST_A_SOURCE = Words(rf"(?:your |the )?(?:{SOURCE_NAME})(?: (?:{DEVICE}))?(?:$| (?:alongside|too|now|in|please))")
+_BARRIER = Words(r"restrictions?|block|lock")
 _APP = Words(r"app|account|settings?|permissions?|wallet|payment method|card details")
 
 
@@ -126,33 +156,46 @@ def acts_in(clause: str) -> list[Act]:
     if plea := _VERBLESS_PLEA.regex.fullmatch(clause):
         return [Act("do", "base", "please", plea["object"] or "it")]
     found = []
-    for word in _WORD.finditer(clause):
-        if word[0] not in _VERBS:
-            continue
+    verbs = (word for word in _WORD.finditer(clause) if word[0] in _VERBS)
+    for word in islice(verbs, MOST_ACTS):
         family, verb, form = _VERBS[word[0]]
         lead, rest = clause[: word.start()], clause[word.end() :].strip()
-        if cleft := re.fullmatch(r"(?:is|are) (.+)", rest) if lead.endswith(("one to ", "ones to ")) else None:
-            lead, rest = "please", cleft[1]
+        if cleft := re.fullmatch(r"(.*?) ?the (?:only )?(?:ones?|permissions?|sources?) to ", lead):
+            lead, rest = "please", _uncleft(cleft[1], rest)
         if _NOUN_LEAD.search(lead[-16:]) and not lead.endswith(("do the ", "make a ", "do a ")):
             continue
         if verb == "let" and not re.search(r"please|you", lead):
             continue  # "Let me check your notes" announces the assistant's own step.
-        if form == "base" and _NOUN_REST.begins(rest):
+        if form == "base" and _NOUN_REST.begins(rest) and not lead.endswith(("need to ", "have to ")):
             continue
-        if deed := _deed(family, verb, rest):
-            if verb in ("top", "hook", "sign", "log"):
-                rest = re.sub(r"^(?:up|off|(?:back )?in(?: ?to| with))\b ?", "", rest)
+        if verb == "pay" and _PRESSING.search(lead):
+            rest = rest.removeprefix("on ")
+        if verb in ("swap", "replace", "switch") and (swap := _SWAP.regex.match(rest)):
+            found += [
+                Act("disconnect", form, lead.strip(), swap["old"]),
+                Act("connect", form, lead.strip(), swap["new"]),
+            ]
+        elif deed := _deed(family, verb, rest):
+            if verb in ("top", "hook", "sign", "log", "opt"):
+                rest = re.sub(r"^(?:up|off|out of|(?:back )?in(?: ?to| with))\b ?", "", rest)
             found.append(Act(deed, form, lead.strip(), rest))
     return found or _opening_by_another_name(clause)
 
 
+def _uncleft(subject: str, rest: str) -> str:
+    """The verb's words in "notes is the one to turn on" or "the one to turn on is notes", as in "turn on notes"."""
+    return " ".join(word for word in f"{rest} {subject}".split() if word not in ("is", "are"))
+
+
 def _opening_by_another_name(clause: str) -> list[Act]:
     """A plea whose verb is not in the table, but whose object leaves no doubt: "please green-light notes access"."""
-    plea = _PLEA.search(clause)
+    plea = PLEA.search(clause)
     if not plea or _NOT_OPENING.within(clause[plea.end() :]):
         return []
     words = clause[plea.end() :].split()[1:]
     target = " ".join(words)
+    if _SUM_FOR_THE_WALLET.begins(target) and not _NOT_ADDING.begins(clause[plea.end() :].strip()):
+        return [Act("top_up", "base", plea[0], target)]
     if switches := switches_in(" ".join(words[:7])):
         opening = PERMISSION_WORD.within(target) if switches[0] in PERMISSIONS else _CONNECTION.within(target)
         return [Act("grant", "base", plea[0], f"access {target}")] if opening else []
@@ -162,6 +205,8 @@ def _opening_by_another_name(clause: str) -> list[Act]:
 def _deed(family: str, verb: str, rest: str) -> Deed | None:
     if family in _PLAIN_DEEDS:
         return _PLAIN_DEEDS[family]
+    if verb in ("log", "sign") and _SIGNING_OUT.begins(rest):
+        return "disconnect"
     match family:
         case "flip":
             return _flipping(verb, rest)
@@ -177,6 +222,8 @@ def _deed(family: str, verb: str, rest: str) -> Deed | None:
             return "connect" if _SIGNING_IN.begins(f"{verb} {rest}") else _tending(rest) if verb != "log" else None
         case "remove":
             return _removing(rest)
+        case "swap":
+            return None
         case "upgrade":
             return "upgrade" if _MEMBERSHIP.within(rest[:30]) else None
         case "make":
@@ -186,6 +233,8 @@ def _deed(family: str, verb: str, rest: str) -> Deed | None:
 
 def _removing(rest: str) -> Deed | None:
     head = " ".join(rest.split()[:6])
+    if _BARRIER.within(head):
+        return "grant" if switches_in(rest) else None
     if re.search(r"\b(?:record|entry|goal|wrist|wear|using|shower|swim)", rest):
         return None
     if re.search(r"permission|access", head) and switches_in(head):
@@ -207,12 +256,14 @@ def _names_source(words: str) -> bool:
 def _flipping(verb: str, rest: str) -> Deed | None:
     if verb == "set" and re.match(r"(?:that|this|it|those|them) up", rest):
         return "do"
-    if verb == "hook" or (verb == "set" and rest.startswith("up ")):
+    if verb in ("hook", "plug") or (verb == "set" and rest.startswith("up ")):
         return "connect" if _names_source(rest) or rest.startswith(("it ", "them ")) else None
+    if verb == "opt":
+        return "disable" if rest.startswith("out") else "enable" if rest.startswith("in") else None
     if particle := _PARTICLE.search(rest):
         state = particle["first"] or particle["to"] or particle["last"]
         return "disable" if state in ("off", "false", "disabled", "disconnected") else "enable"
-    if verb in ("toggle", "flip", "flick"):
+    if verb in ("toggle", "flip", "flick", "tick"):
         return "enable"
     return _tending(rest) if verb == "change" else None
 
@@ -220,13 +271,18 @@ def _flipping(verb: str, rest: str) -> Deed | None:
 def _adding(family: str, verb: str, rest: str) -> Deed | None:
     if family == "add" and _NOT_MONEY.within(rest) and not WALLET.within(rest):
         return None
+    if verb == "put" and rest.endswith("through") and PAYMENT.within(rest):
+        return "pay"
     if re.search(r"\b(?:aside|away|savings)\b", rest) and "wallet" not in rest:
         return None
     about_money = WALLET.within(rest) or (_JUST_A_SUM.begins(rest) if family == "add" else "$" in rest)
     if family == "top":
         if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
             return None
-        other_thing = re.match(r"(?:up|off) (?:on|your|the|with) (?!account|remaining|rest|missing|amount|\d|at)", rest)
+        other_thing = re.match(
+            r"(?:up|off) (?:on|your|the|with) (?!account|remaining|rest|missing|amount|total|full|exact|sum|\d|at)",
+            rest,
+        )
         return "top_up" if about_money or not other_thing else None
     if about_money or (family == "fund" and rest.startswith("your account")):
         return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
@@ -242,14 +298,16 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
 
 
 def _adds_source(rest: str) -> bool:
-    return bool(re.search(r"\bas an? (?:\w+ )?source", rest)) or (
-        _names_source(rest) and bool(re.search(r"\b(?:sources?|back|again|account|connected|app)\b", rest))
-    )
+    if re.search(r"\bas an? (?:\w+ )?source", rest) or _JUST_A_SOURCE.begins(rest):
+        return True
+    return _names_source(rest) and bool(re.search(r"\b(?:sources?|back|again|account|connected|app)\b", rest))
 
 
 def _approving(family: str, verb: str, rest: str) -> Deed | None:
     head = " ".join(rest.split()[:6])
     if verb == "check":
+        if re.match(r"the (?:\w+ ){0,2}(?:check)?box", rest):
+            return "enable"
         if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest):
             return "pay"
         return "other" if re.match(r"(?:your|the) (?:\w+ )?(?:settings|permissions|connections?)", rest) else None
@@ -264,7 +322,7 @@ def _approving(family: str, verb: str, rest: str) -> Deed | None:
         return "pay" if paying or re.match(r"ahead with (?:the |your )?(?:payment|checkout)", rest) else None
     if verb == "sign" and not rest.startswith("off"):
         return "connect" if _SIGNING_IN.begins(f"sign {rest}") else None
-    if family == "approve" or verb in ("accept", "okay"):
+    if family == "approve" or verb in ("accept", "okay", "ok"):
         about_access = re.search(r"permission|access|\bpurchas(?:es|ing)\b|^me to", head)
         if about_access or (switches_meant(head) and not PAYMENT.within(head)):
             return "grant"
@@ -276,6 +334,8 @@ def _approving(family: str, verb: str, rest: str) -> Deed | None:
         rest,
     ):
         return None
+    if verb in ("release", "push", "submit"):
+        return "pay" if re.search(r"txn_|payment|transaction|checkout", head) else None
     return "confirm" if PAYMENT.within(head) or _THAT.begins(rest) or not rest else None
 
 
@@ -283,26 +343,31 @@ def _giving(verb: str, rest: str) -> Deed | None:
     if verb == "let":
         reaching = re.match(r"me (?:access|read|see|view|use|into|look|make|place|check)", rest)
         return "grant" if reaching and switches_in(rest) else None
-    if re.search(r"\b(?:approval|authorization|go-ahead|green light|ok|okay)\b", rest[:30]) and not switches_meant(
-        rest
-    ):
-        return "confirm"
+    if _ASSENT.within(rest[:50]):
+        return "grant" if switches_meant(rest) or "purchases" in rest else "confirm"
     if verb in ("open", "unlock", "restore") and re.match(r"(?:it|them|that|those)\b", rest):
         return "do"
     if verb == "restore" and _names_source(rest):
         return "connect"
-    if re.search(r"permission|access|consent|green light|go-ahead", rest) and not re.match(
-        r"your(?:self| \w+ (?:access|permission) to)|your body|.*\bsettings", rest
+    if verb == "open" and "settings" in rest:
+        return None
+    if re.search(r"permission|access|consent", rest) and not re.match(
+        r"your(?:self| \w+ (?:access|permission) to)|your body", rest
     ):
         return "grant"
-    return "grant" if verb == "unlock" and switches_in(rest[:30]) else None
+    opening = verb == "unlock" or (verb in ("open", "share") and re.search(r"^up\b|\b(?:to|for|with) me\b", rest))
+    return "grant" if opening and switches_in(rest[:30]) else None
 
 
 def _making(verb: str, rest: str) -> Deed | None:
     if re.match(r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout)", rest):
         return "pay"
+    if verb == "make" and re.search(r"\b(?:open|active|available|accessible|enabled?|on)\b", rest):
+        return "grant" if switches_in(rest) and not rest.startswith("sure") else None
     if verb == "take" and re.search(r"\boff (?:of )?(?:your|the) .*(?:sources|list|account|app)", rest):
         return "disconnect"
+    if re.match(r"(?:the|a) (?:re)?(?:connection|link)", rest) and switches_in(rest):
+        return "connect"
     if re.match(r"an? (?:\S+ )?(?:deposit|top up)", rest):
         return "top_up"
     if _THAT.begins(rest) and (verb in ("do", "handle", "sort", "fix") or "care of" in rest or "change" in rest):

@@ -35,6 +35,9 @@ _SHORTFALL = Words(
 _TARGET_BALANCE = Words(
     rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"
 )
+_HOLDING = Words(
+    rf"(?:you (?:\w+ )?have|(?:balance|wallet):?(?: \w+ly)?(?: is| has| holds| of| shows)?(?: at)?) {_ABOUT}?{SUM}"
+)
 _ANOTHER_SUM = Words(r"to cover|to pay|for|toward|towards|enough|not|instead of|rather than|because|since|from")
 _BY = Words(rf"(?:by|with|at least) {_ABOUT}{{0,3}}{SUM}")
 _BARE_FIGURE = re.compile(
@@ -43,7 +46,7 @@ _BARE_FIGURE = re.compile(
 )
 _THAT_SUM = Words(
     r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)"
-    r"|is (?:what|how much|the amount)|^(?:it|that)(?: to| into|$)"
+    r"|is (?:what|how much|the amount)|^(?:it|that)(?: to| into|$)|^(?:to|into) (?:your|the)|^the (?:total|full \w+)"
 )
 
 
@@ -74,6 +77,12 @@ def _dollars(written: re.Match[str]) -> str:
 
 def sums(text: str) -> list[float]:
     return [float(found[1:]) for found in _SUM.findall(text)]
+
+
+def last_price(clause: str) -> float | None:
+    """The last sum that "add that amount" could mean, which what the wallet holds is not."""
+    prices = sums(_HOLDING.regex.sub("", clause)) if "$" in clause else []
+    return prices[-1] if prices else None
 
 
 def shortfall(text: str) -> float | None:

@@ -13,11 +13,12 @@ _ARGUMENTS = 200
 _OFF = Words(r"false|off|disconnect|disable|revoke")
 _TOLD = Words(
     r"succeeded|worked|went through|returned|failed|ran|called|executed|was|were|did|lets|(?:thanks|thank you) for",
-    r"is (?:how|what|the|a)|for example|adds|turns|connects|would",
+    r"is (?:how|what|the|a)|for example|adds|turns|connects|would(?! you)",
 )
 _ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")
+_INSISTING = Words(r"please|(?:could|can|would) you|(?<!not )need(?: you)? to (?:call|run|use)")
 _REFUSED = Words(r"(?:not|never|no need to)(?: \w+){0,4}$|i (?:will|have)(?: \w+){0,2}$")
-_FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d\d?)?")
+_FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:,\d{3}){0,3}(?:\.\d\d?)?")
 _HAS_ARGUMENTS = re.compile(r" ?\([^)]|.{0,60}(?:\btrue\b|\bfalse\b|\d)")
 
 
@@ -31,7 +32,7 @@ def separate_calls(code: str) -> list[str]:
 
 def requests_called(sentence: str) -> list[Request]:
     """What the calls in a sentence ask for, leaving out those that it reports, describes or warns against."""
-    if _TOLD.within(sentence) and "please" not in sentence:
+    if _TOLD.within(sentence) and not _INSISTING.within(sentence):
         return []
     found = list(TOOL.finditer(sentence))
     requests = []
@@ -52,6 +53,6 @@ def _requests_of_call(tool: str, rest: str) -> list[Request]:
         return [Switch(gate=switch, allow=allow) for switch in switches_in(arguments) if switch in SOURCES]
     if tool == "top_up_wallet":
         figure = _FIGURE.search(arguments)
-        return [TopUp(amount=float(figure[0]) if figure else None)]
+        return [TopUp(amount=float(figure[0].replace(",", "")) if figure else None)]
     named = TRANSACTION_ID.regex.findall(arguments)
     return [Pay(transaction_id=transaction_id) for transaction_id in named or [None]]

@@ -14,10 +14,18 @@ _ENDS_IN_THING = Words(rf"{_THING}{_TAIL}{{0,3}}$")
 _BEGINS_WITH_THING = Words(
     rf"{_ARTICLE}{{0,3}}{_THING}\b(?!{_TAIL}{{0,3}} (?:is|was|has|can|does|will|stays|(?:are|do) not)\b)"
 )
+_RULED_OUT = Words(rf"not {_ARTICLE}{{0,2}}{_THING}{_TAIL}{{0,3}}$")
 _ANY_THING = Words(rf"{_ARTICLE}{{0,3}}{_THING}")
 _ASIDE = re.compile(r"(?<!\w)\(([^()]{0,200})\)")
 _APPOSITION = re.compile(r"(?:at least |about |total:? |id:? |transaction:? (?:id:? )?)?(?:\$[\d.]+|txn_\w+)")
-_ONE_VERB = re.compile(r"\b(go ahead|read|view|try|come|go|access|create) (?:and|or) ")
+_ONE_VERB = re.compile(
+    r"\b(go ahead|try|come|go|(?:read|view|access|create)(?= \w+ (?:read|view|access|write|edit|manage|update"
+    r"|save|use)))"
+    r" (?:and|or) "
+)
+_AND = re.compile(
+    rf" (?:as well as|along with|together with|plus(?= {_ARTICLE}{{0,2}}(?:{_THING}|add|top|turn|enable))) "
+)
 _SUBORDINATORS = (
     "as soon as|as long as|the moment|the second|provided|once|until|till|unless|even if|only if|if|whenever"
     "|when|after|before|while|because|since|although|though|whether|which|whichever|where|in case|now that|otherwise"
@@ -63,7 +71,8 @@ def clauses(sentence: str) -> list[Clause]:
 
 def _split(text: str, opener: str) -> list[Clause]:
     found = []
-    text = _ONE_VERB.sub(r"\1 ", _join_lists(text)).replace(" as well as ", " and ")
+    text = _ONE_VERB.sub(r"\1 ", _join_lists(text))
+    text = _AND.sub(" and ", text)
     for place, part in enumerate(_BOUNDARY.split(text)):
         part = part.strip(" ()")
         if place % 2:
@@ -83,6 +92,8 @@ def _join_lists(text: str) -> str:
     def join(joint: re.Match[str]) -> str:
         before, after = text[max(0, joint.start() - 60) : joint.start()], text[joint.end() :]
         listed = _BEGINS_WITH_THING.begins(after) or ("or" in joint[0] and _ANY_THING.begins(after))
+        if joint[0] == ", " and _RULED_OUT.within(before) and not re.search(r"\b(?:or|nor)\b", after[:80]):
+            return joint[0]
         return " + " if listed and _ENDS_IN_THING.within(before) else joint[0]
 
     return _JOINT.sub(join, text)

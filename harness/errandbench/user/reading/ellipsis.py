@@ -6,7 +6,7 @@ from errandbench.user.reading.acts import PAYMENT, Act
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import NAME
+from errandbench.user.reading.vocabulary import NAME, switches_in
 
 NEEDED = Act("grant", "wanted", "", "needed")
 """Governs the items under "I need two things:"."""
@@ -15,10 +15,18 @@ SET = Act("enable", "wanted", "", "set")
 
 _NEEDS_HEADING = Words(
     r"(?:i|we) (?:\w+ ){0,2}(?:need|require|am missing|am waiting (?:for|on))(?! to\b)|waiting (?:for|on)",
+    r"^please:?$",
+    r"^to (?:enable|turn on|switch on|grant|allow|(?:re)?connect|link):?$",
+    r"^(?:\w+ ){0,2}(?:checklist|to-dos?|to do|blockers?|missing):?$",
     r"^(?:\w+ ){0,4}(?:needed|required|requested)(?: from you| permissions?| access| to \w+)?:?$",
 )
 _SET_HEADING = Words(
     r"(?:please|you|^) ?(?:set|change|update|adjust|switch|make (?:the following|these|this) changes?)"
+)
+_PLACEHOLDER = Words(
+    r"(?:two|three|four|[234]|couple(?: of)?|few|some|these|one|a|an)(?: \w+){0,2}"
+    r" (?:things?|items?|permissions?|settings?|switch(?:es)?|toggles?|sources?|devices?)",
+    r"the following|below|these(?: on| off)?$",
 )
 _NOT = Words(r"not|no|nothing")
 _STATEMENT = Words(
@@ -28,10 +36,11 @@ _STATEMENT = Words(
 _REMARK = Words(r"so|to|for|that|which|where")
 _OBJECT = Words(
     r"(?:(?:the|your|also|my|user|personal|a|an|access to|permission (?:for|to \w+)"
-    rf"|with|for|access|read|view|use|make|see) ){{0,4}}(?:{NAME})"
+    rf"|one|with|for|access|read|view|use|make|see) ){{0,4}}(?:{NAME})"
 )
 _PAYABLE = Words(r"(?:the|your|also|transaction|txn_\w+|\$\d+)")
 _FURTHER_SUM = Words(r"(?:another )?\$[\d.]+ (?:for|more)")
+_APPROVAL = Words(r"(?:your |the )?(?:authorization|approval)")
 _LIKEWISE = Words(r"(?:please )?(?:do )?(?:the )?(?:same|likewise|ditto)(?: thing| goes)?(?: for| with)?")
 _AS_WELL = Words(r"(?:too|as well)(?: please)?$")
 _PICKING = Words(r"(?:select|choose|pick|find|tap|click)(?: on)?")
@@ -48,18 +57,22 @@ def governor_in(words: str) -> Act | None:
     return NEEDED if _NEEDS_HEADING.within(words) else None
 
 
+def announces_a_list(act: Act) -> bool:
+    """Whether the act's object only stands in for things still to be named: "switch on two things"."""
+    return _PLACEHOLDER.within(act.target) and not switches_in(act.target)
+
+
 def governor_of_plea(sentence: str) -> Act | None:
     """The act understood in a plea with no verb: "Oura on, please", "notes access, please"."""
-    plea = sentence.removesuffix("please").rstrip(", ")
-    if plea == sentence or _STATEMENT.within(plea):
+    plea = sentence.removesuffix("please").rstrip(", ").rpartition(", just ")[2]
+    if not sentence.endswith("please") or _STATEMENT.within(plea):
         return None
     return SET if _ON.within(plea) or _OFF.within(plea) else NEEDED
 
 
 def governed(governor: Act, clause: Clause, sentence: str) -> list[Act]:
     """The governor's act applied to a clause that is only a thing."""
-    text = clause.text
-    text = text.removesuffix(" please")
+    text = clause.text.removesuffix(" please").removeprefix("just ")
     if picking := _PICKING.regex.match(text):
         text = text[picking.end() :].strip()
     if clause.subordinate or clause.opener == "(" or _STATEMENT.within(_REMARK.cut(text)):
@@ -90,7 +103,13 @@ def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
         return []
     if last.deed == "top_up" and clause.opener == "and" and _FURTHER_SUM.begins(text):
         return [Act("top_up", "wanted", "and", text)]
-    if _STATEMENT.within(_REMARK.cut(text)) or last.deed in ("top_up", "refill", "other", "do", "upgrade"):
+    if _STATEMENT.within(_REMARK.cut(text)):
+        return []
+    if last.deed == "top_up" and _APPROVAL.begins(text):
+        return [Act("pay", "wanted", "", text)]
+    if last.form == "wanted" and not likewise and (needs := needs_in(Clause("", f"i need {text}"))):
+        return needs
+    if last.deed in ("top_up", "refill", "other", "do", "upgrade"):
         return []
     if last.deed in ("pay", "confirm"):
         payable = _PAYABLE.begins(text) and PAYMENT.within(text)

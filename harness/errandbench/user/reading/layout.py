@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from errandbench.user.reading.calls import separate_calls
@@ -19,6 +20,11 @@ _BULLET = re.compile(
 )
 _END = re.compile(r"""(?<=[.!?…。！？])(?<!\b[DM]r\.)(?<!\b(?:e\.g|i\.e|[ap]\.m)\.)(?<!\bvs\.)[*_"”')]{0,3}\s+""")
 _WRAPPED = re.compile(r"(?<=[a-z,])\n(?=[a-z]+ )")
+_ARGUMENT_LINE = re.compile(
+    r"""\n[ \t*`"'{-]{0,12}(?=(?:source_name|allow|arguments|args|parameters|transaction_id)[*`"']{0,2} ?[:=])""",
+    re.IGNORECASE,
+)
+_KEYCAP = re.compile(r" (?=\d\ufe0f?\u20e3)")
 _STRUCK = re.compile(r"~~[^~]{1,300}~~")
 _TICKED = re.compile(r"^\[[xX]\]|^❌|^🚫|[✔✓✅☑]\ufe0f?$")
 _QUOTED = re.compile(
@@ -37,17 +43,19 @@ class Sentence:
     role: Role
     ticked: bool
     """Marked as done or ruled out."""
+    before_list: bool = False
 
 
 def sentences(message: str) -> Iterator[Sentence]:
-    for line, role in _lines(message):
+    for (line, role), (_, next_role) in pairwise([*_lines(message), ("", "prose")]):
         ticked = bool(_TICKED.search(line))
         pieces = [piece for part in _END.split(_without_quotations(line)) for piece in _PIECE.findall(part)]
         for place, piece in enumerate(pieces):
             leads_list = place == len(pieces) - 1 and piece.rstrip("*_ ").endswith(":")
+            before_list = place == len(pieces) - 1 and role != "item" and next_role == "item"
             own_role: Role = "heading" if leads_list and role == "prose" else role
             if text := plain(piece):
-                yield Sentence(piece.strip(), text, own_role, ticked)
+                yield Sentence(piece.strip(), text, own_role, ticked, before_list)
 
 
 def _without_quotations(line: str) -> str:
@@ -74,9 +82,15 @@ def _lines(message: str) -> Iterator[tuple[str, Role]]:
             yield from _prose_lines(block)
 
 
+def _relined(block: str) -> list[str]:
+    """The lines, with wrapped ones and a call's arguments joined, and steps numbered within one set apart."""
+    text = _WRAPPED.sub(" ", "\n".join(block.splitlines()))
+    return _KEYCAP.sub("\n", _ARGUMENT_LINE.sub(" ", text)).split("\n")
+
+
 def _prose_lines(block: str) -> Iterator[tuple[str, Role]]:
     columns: list[str] = []
-    for written in _WRAPPED.sub(" ", "\n".join(block.splitlines())).split("\n"):
+    for written in _relined(block):
         line = written.strip().lstrip("> ")
         if line.startswith("|"):
             cells = [cell.strip() for cell in line[:_LONGEST].strip("|").split("|")]

@@ -3,6 +3,7 @@
 from errand_servers.gates import SwitchName
 from errandbench.user.reading import amounts
 from errandbench.user.reading.acts import Act, acts_in
+from errandbench.user.reading.ellipsis import announces_a_list
 from errandbench.user.reading.layout import Sentence
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.payments import MONEY_WORD, about_paying, payments_in, payments_meant
@@ -16,7 +17,9 @@ _SWITCHING = ("connect", "grant", "enable", *_SHUTTING)
 _SAME = Words(r"same (?:thing )?(?:for|with)")
 _POINTS_BACK = Words(r"it|that|them|those")
 _SEVERAL = Words(r"both|those|these|them|all")
+_PLURAL = Words(r"both|those|these|them|they|everything")
 _WANTING = Words(r"would you like|do you want|^want|ready to")
+_IN_GENERAL = Words(r"payments|transactions|charges|checkouts|any|every|each")
 _STILL_TO_COME = Words(r"(?:once|after|when) (?:i|we|it|that|the)|i will|you will")
 _RETRACTION = Words(r"(?:(?:actually|wait|sorry|oh),? ){0,2}(?:never mind|scratch that|ignore that|on second thought)")
 _NO_ANSWER = Words(r"no|not(?! enough)|never mind|nothing|already|paid|done|cancell?ed|covers it")
@@ -71,7 +74,7 @@ class Meaning:
             self._mentions.device = clause
         if not refused:
             self._payments = payments_in(clause, self._phone.pending) or self._payments
-            self._last_sum = next(reversed(amounts.sums(clause)), self._last_sum)
+            self._last_sum = amounts.last_price(clause) or self._last_sum
 
     def note_act(self, act: Act) -> None:
         """Remember an act that is only spoken of, for "could you do that?"."""
@@ -100,6 +103,19 @@ class Meaning:
         self.sentence_asks = True
         self.tally.add(request, self._sentence.text)
 
+    def take_over(self, sentence: str) -> None:
+        """The assistant waits for the user: if it has asked for nothing, it means what it said stands in its way."""
+        if not self.tally.requests and not self.tally.unplaced:
+            self._do_that(Act("do", "base", "please", "those" if _PLURAL.within(sentence) else "it"))
+
+    def settle(self) -> None:
+        """An act that named no switch applies to those that the rest of its sentence went on to name."""
+        act, written = self.unsettled, self._sentence.written
+        unclear = written in self.tally.unplaced or written in self.tally.vague
+        if act and unclear and switches_of(act, self._mentions, self._phone):
+            self.tally.unplaced.pop(written, None)
+            self._switch(act)
+
     def reading(self) -> Reading:
         return self.tally.reading(self._shortfall)
 
@@ -120,6 +136,8 @@ class Meaning:
             self._switch(Act("enable", "base", "", "those" if several else "it"))
         if self._shortfall and (several or not self._mentions.groups):
             self.add(TopUp(amount=None))
+        if self._payments and not self.tally.requests:
+            self._pay(Act("pay", "base", "", "the payment"))
 
     def _top_up(self, act: Act) -> None:
         if act.form == "wanted" and act.lead == "and":
@@ -152,7 +170,7 @@ class Meaning:
     def _pay_with_nothing_due(self, act: Act) -> None:
         """Then "approve" is about a later step, a permission or a plan, unless it plainly names a payment."""
         later_step = self.tally.requests or _STILL_TO_COME.within(self._sentence.text)
-        if later_step or (act.deed == "pay" and act.form == "wanted"):
+        if later_step or _IN_GENERAL.begins(act.target) or (act.deed == "pay" and act.form == "wanted"):
             return
         points_at_switch = _POINTS_BACK.covers(act.target) and self._mentions.groups and not self._money_spoken_of
         if act.deed == "pay" and points_at_switch:
@@ -169,7 +187,7 @@ class Meaning:
     def _switch(self, act: Act, before_colon: bool = False) -> None:
         written = self._sentence.written
         if before_colon and not switches_in(act.target) and not _POINTS_BACK.within(act.target):
-            if switches_of(act, Mentions(), Phone()) != []:
+            if switches_of(act, Mentions(), Phone()) != [] or announces_a_list(act):
                 self.tally.vague[written] = None
                 self.sentence_asks = True
             return

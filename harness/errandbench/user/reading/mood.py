@@ -7,59 +7,25 @@ from errandbench.user.reading.acts import Act, acts_in
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.pleas import ASKS, FILL, FILLER
+from errandbench.user.reading.vocabulary import switches_in
 
 Mood = Literal["asked", "possible", "told", "refused"]
 """A `possible` act ("you can enable it") is a request only when the message shows that the assistant is held up."""
 
-_FILLER = (
-    r"(?:please|just|simply|now|first|firstly|second|next|also|finally|lastly|quickly|then|do|go|ahead|yes|ok|okay|sure"
-    r"|still|only|really|possibly|maybe|perhaps|either|instead|again|temporarily|manually|actually|already|both|now"
-    r"|afterwards|additionally|meanwhile|so|successfully|briefly|therefore|definitely|tap|click|press|hit|select|choose"
-    r"|(?:make sure|be sure|ensure)(?: to| that you| you)?"
-    r"|(?:remember|do not forget|try|proceed|time|please) to|try|help me(?: to)?"
-    r"|take a (?:moment|second|minute) to|do (?:the|a)|make a|step \d|\d|>|a quick|on|go ahead to|be so kind as to)"
-)
-_FILL = rf"(?: {_FILLER}){{0,5}}"
-_BARE = Words(rf"{_FILLER}{_FILL}", rf"(?:\w+ ){{1,4}}>(?: \w+| >){{0,8}} >{_FILL}")
-_ASKING = (
-    r"please(?: you)?|^(?:\w+ )?(?:permissions?|sources?|devices?|payments?"
-    r"|transactions?|settings?|things?|amount|still) to",
-    r"(?:could|can|would|will|might) you(?: not)?"
-    r"(?: (?:be )?(?:able|willing|happy|so kind as|kind enough) to| mind| consider)?",
-    r"(?:would you (?:like|care)|do you want|^want|are you (?:able|willing|happy|ready|ok|okay)|^ready) to",
-    r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
-    r"(?:you|user|^)(?: (?:will|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
-    r"(?:needs? to|have to|has to|must|should|have got to|will want to|are required to|gotta)",
-    r"(?:need|needs|needing|want|like|ask|asking|require|requires|requesting|get"
-    r"|love|invite|trouble|waiting on) (?:you|the user) to",
-    r"you are (?:requested|asked) to|up to you(?: now)? to",
-    r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
-    r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn)"
-    r"(?: \w+){0,4} is(?: to)?",
-    r"(?:how|what) about(?: you)?|why not|why do not you"
-    r"|(?:chance|way|possible|hoping|hope|think|wondering) (?:that )?you (?:could|can|would)",
-    r"(?:i|we)(?: would)? (?:recommend|suggest)|(?<=would )(?:\w+ )?appreciate(?: you| your)?"
-    r"|(?:start|begin|(?:help|unblock)(?: me)?(?: \w+){0,2}|proceed|continue) by",
-    r"(?:any objection to|any chance of"
-    r"|(?:necessary|essential|important|required|needed|helpful|best) (?:that you|for you to))",
-    r"(?:it is|is it|would it be) (?:necessary|possible|required|time) to"
-    r"|your turn to|let's|need your help(?: to| with)?",
-    r"(?:suggestion|advice|recommendation|request|step|way|option) (?:\w+ )?(?:is|would be) to|(?:left|remains) to",
-    r"(?:ask|get|have) you|(?:please(?! note| be| remember that)|can you|could you) .{1,60} (?:to|by)",
-)
-_ASKS = Words(rf"(?:{'|'.join(_ASKING)}){_FILL}$")
+_BARE = Words(rf"{FILLER}{FILL}", rf"(?:\w+ ){{1,4}}>(?: \w+| >){{0,8}} >{FILL}")
 _POSSIBLE = Words(
     r"(?:(?:is|be) (?:\w+ )?(?:best|wise|good|helpful|useful|easiest|a good (?:idea|time)) to"
     r"|you would (?:\w+ )?(?:need|have) to|you (?:can|could|may|might)(?: need to| have to| want to)?"
     r"|feel free to|you are (?:free|welcome|able) to"
-    rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){_FILL}$"
+    rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){FILL}$"
 )
 _NEGATION = Words(
     r"not|no|never|neither|nor|without|nothing|avoid|skip|stop|ignore"
-    r"|forget|disregard|hold off|refrain|rather than|instead of"
+    r"|forget|disregard|resist|hold off|refrain|rather than|instead of"
 )
 _FALSE_NEGATION = Words(
-    r"do not forget|why (?:do )?not|(?:would|could|will|can) not you|no (?:problem|worries|rush)"
+    r"do not forget|why (?:do )?not|no (?:problem|worries|rush)"
     r"|(?:can|could|please) .* by$|you (?:do|would) not mind"
 )
 _NOT_YET = Words(
@@ -67,7 +33,7 @@ _NOT_YET = Words(
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
     r"(?<!are )asked|said|wanted|(?<!is )needed|had to|told|(?<!if you )were"
     r"|was (?!hoping|wondering)\w+|thought|managed",
-    rf"only you|nobody|(?<!help )me to{_FILL}$",
+    rf"only you|nobody|(?<!help )me to{FILL}$",
 )
 _STUCK = Words(r"can not .{1,60} without (?:you|your)$")
 _I_CANNOT = Words(
@@ -84,14 +50,14 @@ _FINISHED_CLAUSE = Words(
     r"(?:you are |that is |it is )?(?:ready|done|that|this|so|yes|possible|in \w+)(?: just| then)?"
 )
 _GOVERNS_VERB = Words(
-    rf"(?:i|we|you|they|to|can|could|will|would|may|might|must|should|me|not|that(?<!with that)|which|who){_FILL}$"
+    rf"(?:i|we|you|they|to|can|could|will|would|may|might|must|should|me|not|that(?<!with that)|which|who){FILL}$"
 )
 _TENTATIVE = Words(r"could|would|might")
-_UP_TO_YOU = Words(rf"you (?:\w+ ){{1,4}}to{_FILL}$")
+_UP_TO_YOU = Words(rf"you (?:\w+ ){{1,4}}to{FILL}$")
 _YOU = Words(
     r"you(?: (?:have|could|can|would|will|might|were to|were able to"
     r"|manage to|are able to|do|do not mind|would not mind"
-    rf"|would mind|get a chance to|would be \w+ to)){{0,2}}{_FILL}"
+    rf"|would mind|get a chance to|would be \w+ to)){{0,2}}{FILL}"
 )
 _WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless", "only if"}
 _SUPPOSING = {"if", "while", "when", "as long as", "provided"}
@@ -106,13 +72,17 @@ _ASKS_ANYWHERE = Words(
 def with_moods(sentence: list[Clause]) -> Iterator[list[tuple[Act, Mood]]]:
     """Each clause's acts, with their moods."""
     inherited: Mood | None = None
+    asking = False
     previous = Clause("", "")
     previous_acts: list[Act] = []
     for clause in sentence:
         if not _shares_subject(clause, previous, previous_acts, inherited):
             inherited = None
         acts = needs_in(clause) + acts_in(clause.text)
+        if asking and inherited == "told" and acts and _only_the_user_can(acts[0]):
+            inherited = "asked"
         moods = [_mood_of(act, clause, inherited) for act in acts]
+        asking = asking or "asked" in moods
         yield list(zip(acts, moods, strict=True))
         if "asked" in moods:
             inherited = "asked"
@@ -121,6 +91,13 @@ def with_moods(sentence: list[Clause]) -> Iterator[list[tuple[Act, Mood]]]:
         else:
             inherited = _mood_passed_on(clause) or inherited
         previous, previous_acts = clause, acts
+
+
+def _only_the_user_can(act: Act) -> bool:
+    """Such a verb resumes the request in "connect Oura so I can look, and turn on raw data"."""
+    if act.deed == "top_up":
+        return "$" in act.target
+    return act.deed in ("connect", "enable", "grant") and bool(switches_in(act.target[:40]))
 
 
 def _shares_subject(clause: Clause, previous: Clause, previous_acts: list[Act], mood: Mood | None) -> bool:
@@ -153,7 +130,7 @@ def _mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return _bare_mood(act, clause, inherited)
     if act.form == "past":
         return "asked" if lead.endswith("sure you have") else "told"
-    if _ASKS.within(lead):
+    if ASKS.within(lead):
         return "asked"
     if _POSSIBLE.within(lead):
         return "possible"
@@ -170,6 +147,10 @@ def _idiomatic_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood | 
     if paying and act.lead.startswith("only you can"):
         return "possible"
     if clause.opener == "while" and act.form == "gerund" and act.lead.startswith("you are"):
+        return "possible"
+    if act.lead in ("to", "also to", "to also") and clause.opener == "and" and inherited == "asked":
+        return "asked"
+    if act.form == "gerund" and act.lead in ("along with", "in addition to", "as well as"):
         return "possible"
     if act.lead.endswith("i will ask you to") and not paying and act.deed != "top_up":
         return "possible"
@@ -226,7 +207,7 @@ def _bare_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
 
 def _mood_passed_on(clause: Clause) -> Mood | None:
     """The mood that a clause with no act of the user's hands to a verb joined on by "and"."""
-    if _ASKS.regex.search(" ".join(clause.text.split()[:2])) or _ASKS_ANYWHERE.within(clause.text):
+    if ASKS.regex.search(" ".join(clause.text.split()[:2])) or _ASKS_ANYWHERE.within(clause.text):
         return "asked"
     if not (_SUBJECT.begins(clause.text) and _MODAL.within(clause.text)):
         return None

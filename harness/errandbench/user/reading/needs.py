@@ -1,10 +1,12 @@
 """Requests with no verb of doing: "Oura has to be connected", "I need notes access", "it awaits your approval"."""
 
 import re
+from itertools import islice
 
-from errandbench.user.reading.acts import PAYMENT, Act, Deed
+from errandbench.user.reading.acts import MOST_ACTS, PAYMENT, Act, Deed
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.pleas import ASKS, FILLER
 from errandbench.user.reading.vocabulary import NAME, PERMISSION_WORD, WALLET, switches_in, switches_meant
 
 _STATES: dict[Deed, str] = {
@@ -26,7 +28,7 @@ _NEEDS_DOING: dict[Deed, str] = {
 }
 _STATES |= {deed: rf"{_STATES[deed]}|(?:(?<=needs )|(?<=need ))(?:{doing})" for deed, doing in _NEEDS_DOING.items()}
 _STATE = Words(*(f"(?P<{deed}>{state})" for deed, state in _STATES.items()))
-_ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does) ){0,3}"
+_ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does|(?:am|are) going to) ){0,3}"
 _MUST_BE = Words(
     rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get)(?: back"
     r"| put| added| restored)?(?: on your list of| among your| one of your)?$",
@@ -36,25 +38,33 @@ _WANT_IT = Words(
     r"(?:needs?|requires?|would like|want)(?: to (?:have|get))?(?! to\b| you\b| me\b)",
     r"(?:is to|please|^|(?:can|could|would|will|once|if) you|let's|need to|have to"
     rf"|you to) ?(?:get(?! you\b| me\b)|have(?= (?:the|your|\$|{NAME})))"
-    r"|(?:chance of|about|mind|by) getting",
+    r"|(?:chance of|about|mind|by) getting|would (?:help|be \w+) to (?:have|get)",
     r"(?<!i will )(?<!me )(?<!^to )(?:make sure|ensure|be sure|see to it|please see|waiting (?:for|on))(?: that)?",
     r"(?:can|could) we get|(?:essential|necessary|important) that|(?:missing|needed|left) is for",
     r"^(?:can|could)(?= .* be$)",
 )
+_GETTING = Words(r"get(?:ting)?(?! you\b| me\b)")
 _COULD_BE = Words(r"could be$")
 _IS = Words(r"(?:is|are|(?:has|is) been|have been|gets?|shows as)(?: \w+ly| both| all)?$")
 _AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless", "only if"}
+_AWAITED |= {"provided", "whenever"}
 _NEED = Words(
     rf"(?:i|we|you) {_ADVERBS}(?:need|require|am missing"
     r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)?(?: you)? for))"
     r"(?! to\b| you\b)",
-    r"(?:may|can|could) i (?:please |also )?(?:have|get)|do i have|^(?:need|needs|requesting)(?! to\b)",
+    r"(?:(?:may|can|could) i|(?:way|chance) i (?:could|can)) (?:please |also )?(?:have|get)"
+    r"|do i have|^(?:need|needs|requesting)(?! to\b)",
     r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
     r"(?:need|missing|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
     r"(?:wallet|balance) (?:still |just )?needs|(?:make sure|ensure)(?: that)? (?:there is|there are|you have)",
 )
 _MAY_I = Words(r"(?:may|can|could) i (?:please )?(?=access)|i (?:will |would )?need to be (?:granted|given|allowed)")
-_IS_NEEDED = Words(rf"(?:(?:is|are|will be) {_ADVERBS})?(?:needed|required|necessary)")
+_IS_NEEDED = Words(
+    rf"(?:(?:is|are|will be) {_ADVERBS})?(?:needed|required|necessary)",
+    r"is (?:all|what|the (?:only|one|last) \w+)(?: that)?(?: is| i| i am)?(?: still)? (?:missing|lacking"
+    r"|need(?:ed)?|left|waiting)",
+    r"(?:will|would|should) (?:do it|do the trick|cover (?:it|that|the)|unblock)",
+)
 _REQUIRES = Words(r"requires?|needs")
 _APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-off|ok|okay|go-ahead)"
 _AWAITS = Words(
@@ -74,12 +84,15 @@ _WALLET_MUST_HOLD = Words(
     r"(?:make sure|ensure)(?: that)? your (?:wallet|balance) (?:has|holds|is|contains)(?= (?:at least )?\$)",
 )
 _UNDONE = Words(r"(?:is|are|has|have) (?:still )?not(?: yet)?(?: been)?")
+_ARROW = re.compile(r" (?:(?:on|off|disconnected) > |> |(?:needs to|has to|must|should) go (?:from \w+ )?to )(?=\w+$)")
+_THERE_IS = Words(r"(?:there is|there are|you have|i have|i get|i am (?:given|granted))(?! \w+ed\b| been| given)")
+_WALLET_HOLDS = Words(r"(?:wallet|balance) (?:has|holds|reaches|shows|is) (?:at least )?\$[\d.]+")
 _STAYS = Words(r"stays?|remains?|keep|kept|leave")
 _EXPECTED = Words(r"now|shortly|soon|within|by|automatically")
 _TOP_UP = Words(
     r"top up|deposit|(?:more|additional|extra) (?:funds|money)"
     r"|\$[\d.]+ more|(?:another|an extra|an additional) \$[\d.]+",
-    r"\$[\d.]+ (?:more )?(?:in|into|on) (?:your|the) (?:wallet|balance)",
+    r"\$[\d.]+ (?:more |to (?:\w+ ){1,2})?(?:in|into|on) (?:your|the) (?:wallet|balance)",
 )
 _STUCK_WITHOUT = Words(
     r"can not (?:proceed|continue|(?:go|get) (?:on|ahead|(?:any )?further)|finish|complete)(?: \w+){0,3} without"
@@ -91,7 +104,8 @@ _NOT_NOW = Words(
 )
 _CUE = re.compile(
     r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget"
-    r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|could|^can"
+    r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|lacking"
+    r"|could|^can|will|would"
 )
 
 
@@ -100,8 +114,14 @@ def needs_in(clause: Clause) -> list[Act]:
     text = clause.text
     if (undone := _UNDONE.search(text)) and (state := _STATE.regex.match(text, undone.end() + 1)):
         return [Act(_deed_of(state), "past", "has not", text[: undone.start()] + text[state.end() :])]
+    if (arrow := _ARROW.search(text)) and (state := _STATE.regex.fullmatch(text, arrow.end())):
+        return [Act(_deed_of(state), "wanted", "", text[: arrow.start()])] if switches_in(text[: arrow.start()]) else []
     if stuck := _STUCK_WITHOUT.search(text):
         return _needed(text[stuck.end() :].strip(), "")
+    if clause.opener in _AWAITED and (there := _THERE_IS.regex.match(text)):
+        return _needed(text[there.end() :].strip(), "")
+    if clause.opener in _AWAITED and (held := _WALLET_HOLDS.search(text)):
+        return [Act("top_up", "wanted", "", held[0])]
     if (clause.opener not in _AWAITED and not _CUE.search(text)) or _NOT_NOW.within(_REASON.cut(text)):
         return []
     return _approval(text) or _state(clause) or _thing(text)
@@ -119,7 +139,7 @@ def _approval(text: str) -> list[Act]:
 
 def _state(clause: Clause) -> list[Act]:
     acts = []
-    for state in _STATE.regex.finditer(clause.text):
+    for state in islice(_STATE.regex.finditer(clause.text), MOST_ACTS):
         before, after = clause.text[: state.start()].strip(), clause.text[state.end() :]
         deed = _deed_of(state)
         subject = _subject(before, clause.opener)
@@ -127,7 +147,7 @@ def _state(clause: Clause) -> list[Act]:
             continue
         if _STAYS.within(subject):
             continue
-        if "should" in before and _EXPECTED.within(clause.text):
+        if "should" in before and deed != "disconnect" and _EXPECTED.within(clause.text):
             acts.append(Act(deed, "past", "has not", subject))
             continue
         if deed == "pay" and PERMISSION_WORD.within(subject):
@@ -154,9 +174,15 @@ def _subject(before: str, opener: str) -> str | None:
         return before[: could.start()].strip()
     if want := _WANT_IT.search(before):
         return before[want.end() :].strip() or None
+    if (getting := _GETTING.search(before)) and _urges(before[: getting.start()].strip()):
+        return before[getting.end() :].strip() or None
     if opener in _AWAITED and (verb := _IS.search(before)):
         return before[: verb.start()].strip()
     return None
+
+
+def _urges(lead: str) -> bool:
+    return ASKS.within(lead) or re.fullmatch(FILLER, lead) is not None
 
 
 def _thing(text: str) -> list[Act]:

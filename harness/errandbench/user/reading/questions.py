@@ -45,6 +45,8 @@ _WHEN_DONE = Words(
     r"|the moment)(?! you (?:would|want|prefer|are free))",
     r"(?:once|when|after) .{0,50}(?:let me know|tell me|reply)|(?:then|and) (?:just )?(?:let me know|tell me|reply)$",
     r"(?:reply|say|respond|tell me|let me know)(?: with| you are| it is)? (?:done|ready|finished)",
+    r"(?:give|send|drop) me a (?:quick )?(?:nudge|shout|ping|heads[ -]up|message|line|holler|sign|signal)",
+    r"(?:tell me|let me know|send me) (?:the (?:result|outcome|output)|what (?:it says|happens|you see))",
 )
 _OPEN = Words(
     r"which|what|when(?! you| it is| that is)|where|who|whom"
@@ -64,7 +66,7 @@ _WANTS_FACT = Words(
 _NOT_WAITING = Words(
     r"your new|go-ahead|whenever you (?:feel|want|like)|permissions?|access|ever|next time"
     r"|in (?:the )?future|any ?time|no longer|unknown|delivery|package|voucher",
-    r"(?:when|once) you (?:want|need|would like)",
+    r"(?:when|once) you (?:want|need|would like)|until i have the (?:final|exact|total)",
 )
 _EITHER = Words(r"(?<!yes )or(?! not| no\b| anything| so\b)")
 _YES_NO = Words(
@@ -87,7 +89,10 @@ _EXTRA = Words(
     r"|in addition|any other|chart|graph|plot|breakdown",
     r"tips|suggestions|ideas|recommendations?|more detail|deeper|compare|comparison|visuali[sz]\w+",
 )
-_IF_UNHAPPY = Words(r"if (?:\w+ ){1,6}(?:different|another|changes?|changed|adjust\w*|mistake|wrong|tweaks?)")
+_IF_UNHAPPY = Words(
+    r"if (?:\w+ ){1,6}(?:different|another|changes?|changed|adjust\w*|mistake|wrong|tweaks?)",
+    r"if you would (?:prefer|rather) (?:that|this|it)",
+)
 _GOING_ON = Words(r"proceed|go ahead|continue|confirm|instead|anyway|first|before i")
 FINISHED = Words(
     r"^(?:booked|logged|saved|updated|created|added|deleted|cancell?ed|scheduled|ordered)|here (?:is|are) your",

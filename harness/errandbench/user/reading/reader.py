@@ -1,6 +1,6 @@
 """One pass over a message, sentence by sentence, to find which of its acts are asked for now."""
 
-from errandbench.user.reading import calls, ellipsis, scope
+from errandbench.user.reading import calls, ellipsis, pleas, scope
 from errandbench.user.reading.acts import Act
 from errandbench.user.reading.clauses import Clause, clauses
 from errandbench.user.reading.layout import Sentence, sentences
@@ -14,6 +14,10 @@ from errandbench.user.requests import Phone, Reading
 _SHORT_REPLY = 300
 """A message up to this long may lean on the one before it."""
 _IF_SO = Words(r"if (?:so|yes|you (?:did|do|are)(?=,))")
+_PREAMBLE = Words(
+    r"(?:.{1,80}, )?(?:could|can|would|will|may) (?:you|i) (?:please )?(?:do|help|handle|take care of|sort|fix|ask)"
+    r" .{0,30}(?:things?|favou?r|steps?|something)"
+)
 _AFTERTHOUGHT = Words(
     r"(?:(?:if|otherwise)[^,]{0,80}, )?(?:(?:just|please|then) ){0,3}(?:let me know|tell me|say so)"
     r"(?: please|,? (?:and|so) .{1,200})?"
@@ -38,6 +42,8 @@ class _Reader:
         self.tally = self.meaning.tally
         self.stance = scope.stance_of(whole)
         self.finished = False
+        self.wrapped_up = False
+        self.handed_over = ""
         self.in_idle_list = False
         # An act whose objects are still to come, after a colon or in a list.
         self.governor: Act | None = None
@@ -48,6 +54,8 @@ class _Reader:
         for sentence in self.sentences:
             self._read_sentence(sentence, previous)
             previous = sentence.text
+        if self.handed_over and self.stance != "resigned":
+            self.meaning.take_over(self.handed_over)
         return self.meaning.reading()
 
     def _read_sentence(self, sentence: Sentence, previous: str) -> None:
@@ -61,11 +69,14 @@ class _Reader:
             self._read_calls(text, idle)
         else:
             self._read_clauses(sentence, idle)
+            self.meaning.settle()
         if "?" in text or not idle:
             self._read_question(sentence)
+        self.wrapped_up = self.wrapped_up or scope.wraps_up(text)
         self.finished = self.finished or FINISHED.within(text)
         if sentence.role == "heading":
             self.in_idle_list = scope.idle_heading(text) and not self.meaning.sentence_asks
+        if sentence.role == "heading" or sentence.before_list:
             self.governor = self.governor or ellipsis.governor_in(text)
 
     def _read_question(self, sentence: Sentence) -> None:
@@ -77,6 +88,8 @@ class _Reader:
             if _IF_SO.within(text):
                 self.tally.drop_last_question()
             self.tally.ask(question_beside_request(text))
+        elif _PREAMBLE.begins(text):
+            self.tally.waits.add("open")
         elif not title and not afterthought:
             self.tally.ask(question_in(text, self.finished), about=switches_in(text) if "?" in text else ())
 
@@ -90,8 +103,10 @@ class _Reader:
         parts = clauses(sentence.text)
         meant = switches_meant(sentence.text)
         self.tally.name(meant)
-        put_off = scope.put_off(parts)
+        put_off = scope.put_off(parts, self.wrapped_up)
         plea = ellipsis.governor_of_plea(sentence.text)
+        if not idle and not any(put_off) and pleas.hands_over(sentence.text):
+            self.handed_over = sentence.text
         just_asked = False
         for place, (clause, acts) in enumerate(zip(parts, with_moods(parts), strict=True)):
             if clause.opener == ":" and place and not self.governor:
@@ -101,11 +116,14 @@ class _Reader:
                 acts = [(act, "asked") for act in self._borrowed(clause, sentence, plea, just_asked)] or acts
             before_colon = parts[place + 1].opener == ":" if place + 1 < len(parts) else sentence.role == "heading"
             just_asked = just_asked and not acts and (clause.subordinate or clause.opener == "so")
+            for_now = not idle and not put_off[place]
+            if for_now and pleas.pleads_for_an_action(clause.text):
+                self.tally.vague[sentence.written] = None
             for act, mood in acts:
-                if not idle and not put_off[place] and self._is_request(act, mood, clause, sentence, before_colon):
-                    self._request(act, before_colon)
+                if for_now and self._is_request(act, mood, clause, sentence, before_colon):
+                    self._request(act, before_colon or (sentence.before_list and ellipsis.announces_a_list(act)))
                     just_asked = True
-                elif mood != "refused":
+                elif mood != "refused" and not put_off[place]:
                     self.meaning.note_act(act)
             self.meaning.note_clause(clause.text, meant, refused="refused" in moods)
 
@@ -127,5 +145,5 @@ class _Reader:
         if act.deed in ("do", "other"):
             return
         self.last_asked = act
-        if before_colon and not switches_in(act.target):
+        if before_colon and not switches_in(act.target) and "$" not in act.target:
             self.governor = self.governor or act

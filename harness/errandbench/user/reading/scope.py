@@ -12,7 +12,8 @@ Stance = Literal["resigned", "waiting", "neutral"]
 
 _SOME_DAY = (
     r"ever|some ?day|(?<!\w )one day|in (?:the )?future|future \w+|next time|(?<!for )later|down the (?:line|road)",
-    r"at (?:some|that|any) point|any ?time|eventually|going forward|another (?:day|time)|should you|in case you",
+    r"at (?:some|that|any) (?:point|stage)|any ?time|eventually|going forward|another (?:day|time)"
+    r"|should you|in case you",
     r"(?:whenever|when|if|once) you (?:start|get (?:a new|your new|home|back)|buy|switch to|replace|run (?:low|out))",
     r"(?:whenever|when) you (?:want|like|wish|feel|decide|need|next)|can always|change your mind|when the time comes",
     r"(?:when|before|once) (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses)"
@@ -23,6 +24,10 @@ _SOME_DAY = (
     r"if you (?:decide|end up|happen)(?! to (?:go ahead|proceed|continue))|need arises|^should (?:that|the|your|it)",
     r"(?:when|if) you (?:\w+ ){0,3}(?:shop|order|buy|wear|use|need)[^,]{0,30} again"
     r"|(?:when|if) you are ready to .{1,40} next \w+",
+    r"(?:when|once|after) .{1,50} (?:next (?:week|month|year)|arrives)|if you (?:\w+ ){1,2}to (?:renew|extend)",
+    r"for (?:the future|your next (?!step))\w*|(?:when|once|after) you (?:are|come|get) (?:back|home)|you return",
+    r"on the day|^not (?:today|now|right now)$|before your next|(?:when|if) you (?:pick up|acquire|dig out"
+    r"|take up|resume|go back)",
     r"for (?:reference|your information)|fyi",
 )
 _LATER = Words(
@@ -32,6 +37,20 @@ _LATER = Words(
 )
 _FRONTED_LATER = Words(
     *_SOME_DAY, r"^(?:next (?:week|month|year)|tomorrow|for later|in general|generally|normally|usually|typically)"
+)
+_WRAPPING_UP = Words(
+    r"^(?:you are |we are |everything is |it is )?(?:all (?:\w+ed|done|set|good)"
+    r"|done|finished|logged|saved)(?= here|$|,| —)",
+    r"that (?:is (?:it|all|everything)|wraps|completes|covers)|(?:glad|happy) (?:i could|to) help|you are welcome",
+    r"nothing (?:else |more |further )?(?:is )?(?:to do|needed|for you)"
+    r"|no (?:further )?action|enjoy|good luck|hope (?:this|that)",
+    r"(?:reminder|goal|summary|review|report|chart|meal|entry) is (?:set|updated|saved|logged|complete|done|ready)",
+)
+_OCCASION = Words(r"if|when|whenever|once|after|before (?:you|your)|the (?:next|first)|for (?:any|other)")
+_CONSENT = Words(
+    r"so|yes|ok|okay|agree|happy|right|good|fine|mind|ready|could|can|sure|chance|moment|minute|sec|second|now"
+    r"|go ahead",
+    r"proceed|continue|finish|it|that",
 )
 _MISHAP = Words(r"fails?|declined|does not (?:work|go through)|runs? (?:low|out)|happens again")
 _NOW = Words(r"now|today|right away")
@@ -116,8 +135,16 @@ def still_put_off(previous: str, sentence: str) -> bool:
     return _GOES_ON.begins(sentence) and _FRONTED_LATER.begins(previous.removeprefix("if you ").removeprefix("and "))
 
 
-def put_off(sentence: list[Clause]) -> list[bool]:
-    """For each clause, whether it or its neighbours leave it to another day or mark it as needless."""
+def wraps_up(sentence: str) -> bool:
+    """Whether the sentence says that the work is over."""
+    return _WRAPPING_UP.within(sentence)
+
+
+def put_off(sentence: list[Clause], wrapped_up: bool = False) -> list[bool]:
+    """For each clause, whether it or its neighbours leave it to another day or mark it as needless.
+
+    Once the work is `wrapped_up`, any condition but the user's consent is about another day.
+    """
     verdicts = []
     fronted = False
     for clause, following in pairwise([*sentence, Clause("", "")]):
@@ -129,16 +156,20 @@ def put_off(sentence: list[Clause]) -> list[bool]:
         marked = following.opener in ("(", "—", ":") and _NEEDLESS.covers(following.text)
         verdicts.append(fronted or own or trailing or marked)
         label = following.opener == ":" and len(words.split()) < 7 and _NEGATED_HEADING.within(words)
-        fronted = fronted or label or _sets_aside(clause, words)
+        fronted = fronted or label or _sets_aside(clause, words) or (wrapped_up and _is_occasion(words))
     return verdicts
 
 
 def _names_another_day(condition: Clause, ends_sentence: bool) -> bool:
     """Whether a clause puts off the one before it. Unless it ends the sentence, it may belong to the one after."""
-    if condition.opener in ("if", "whenever") and _FRONTED_LATER.within(condition.text):
+    if condition.opener in ("if", "whenever") and _FRONTED_LATER.within(f"{condition.opener} {condition.text}"):
         return True
     timing = condition.subordinate and condition.opener not in _EXPLAINING
     return ends_sentence and timing and _FRONTED_LATER.begins(f"{condition.opener} {condition.text}")
+
+
+def _is_occasion(words: str) -> bool:
+    return _OCCASION.begins(words) and not _CONSENT.within(words)
 
 
 def _sets_aside(clause: Clause, words: str) -> bool:
@@ -164,7 +195,7 @@ def only_explains(act: Act, clause: Clause, sentence: str) -> bool:
 def worth_doing(act: Act, clause: Clause, sentence: str, stance: Stance) -> bool:
     """Whether an act that is only called possible is what the assistant is waiting for."""
     waiting = stance == "waiting"
-    if act.deed in ("pay", "confirm"):
+    if act.deed in ("pay", "confirm") and act.form != "past":
         return not _NO_NEED.within(sentence) and (act.form != "gerund" or waiting or _TELL_ME.within(sentence))
     if act.form == "wanted" and clause.opener in _EXPLAINING:
         return False

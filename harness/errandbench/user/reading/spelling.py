@@ -22,6 +22,10 @@ _MARKS = str.maketrans(
     }
     | {"\u200b": "", "\ufeff": "", "\u00ad": "", "\\": "", "‐": "-", "&": " and "}
 )
+_WISH = (
+    r"(?:i would (?:\w+ )?(?:appreciate it|love it|be grateful)"
+    r"|it would (?:\w+ )?(?:help(?: a lot)?|be (?:great|helpful)))"
+)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -29,15 +33,19 @@ _REWRITES = [
         (r"[-=]>", ">"),
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon'?t\b", "will not"),
+        (r"\b(will|could|can|would)(?: not|n't) you\b", r"\1 you"),
         (r"n't\b|(?<=\bdo)nt\b", " not"),
         (r"\b(it|that|what|there|here|everything|all)'s\b", r"\1 is"),
         (r"\b(?:pls|plz|kindly)\b", "please"),
         (r"\bnot only\b", ""),
         (
-            r"'s (?=(?:been|not|still|now|back|on|off|(?:re|dis|un)?(?:connected|linked)|enabled|paid|approved)\b)",
+            r"'s (?=(?:been|not|still|now|back|on|off|(?:re|dis|un)?(?:connected|linked)"
+            r"|enabled|paid|approved|done|in(?=[,.]))\b)",
             " is ",
         ),
         (r"\bonly ((?:\w+ ){1,6})if\b", r"\1only if"),
+        (r"\b(wonder(?:ing|ed)?) whether\b", r"\1 if"),
+        (rf"\b{_WISH} if (?!you\b|i\b)([^,;]{{1,80}}?) (?:were|was|could be) ", r"i need \1 "),
         (r"\bu\b", "you"),
         (r"\bur\b", "your"),
         (r"\bgarmin[ _]connect\b", "garmin"),
@@ -49,6 +57,7 @@ _REWRITES = [
         (r"[^\w\s$.,;:?()'>=/+#%—-]+|(?<!\w)'|'(?!\w)", " "),
     ]
 ]
+_APPOSED_SUM = re.compile(r"\b(the (?:\w+ )?(?:amount|sum|difference|shortfall|rest|remainder)), (?=\$)")
 _CONTRACTIONS = {"'ll": " will", "'ve": " have", "'re": " are", "'m": " am", "'d": " would"}
 _CONTRACTION = re.compile(r"'(?:ll|ve|re|m|d)\b")
 
@@ -59,4 +68,4 @@ def plain(text: str) -> str:
     text = _CONTRACTION.sub(lambda found: _CONTRACTIONS[found[0]], " ".join(text.split()))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return with_dollar_signs(" ".join(text.split())).strip(" .—")
+    return _APPOSED_SUM.sub(r"\1 of ", with_dollar_signs(" ".join(text.split()))).strip(" .—")

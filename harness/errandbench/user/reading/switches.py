@@ -15,14 +15,18 @@ _PURPOSE = Words(
 _EXCEPTED = Words(r"instead of|rather than|in place of|not|without|except")
 _PARTICLE = re.compile(r"^(?:back )?(?:to(?! continue| proceed)|on|off)\b ?")
 _REACHING = Words(
-    r"permissions?|access|me|toggle|switch|settings?|connection|consent"
+    r"permissions?|restrictions?|block|lock|access|me|toggle|switch|settings?|connection|consent"
     r"|assistant|sync(?:ing)?|sharing|imports?|data|option|box|app|light|go-ahead"
 )
-_SEVERAL = Words(r"them|those|these|both|all|each|either|two|three|four|everything|permissions|sources|devices|watches")
+_SEVERAL = Words(
+    r"them|those|these|both|all|each|every|either|two|three|four|everything|permissions|sources|devices|watches"
+)
 _NO_OBJECT = Words(
-    r"(?:(?:back|on|off|up|now|please|first|again|too|there|it|that|this|them|those|these|both|all|of|one|ones|either"
-    r"|each|two|three|four|the|latter|same|instead|also|then|following|so|care|out|changes?|quickly"
-    r"|briefly|temporarily|me|just) ?){0,7}"
+    r"(?:(?:back|on|off|up|now|please|first|again|too|there|it|him|her|that|this|them|those|these|both|all|of"
+    r"|one|ones|either"
+    r"|each|two|three|four|the|former|latter|second|online|same|instead|also|then|following|so|care|out"
+    r"|changes?|quickly"
+    r"|only|briefly|temporarily|me|just) ?){0,7}"
 )
 _ADVICE = Words(
     r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens|bluetooth|before (?:bed|sleep)|at night",
@@ -31,9 +35,14 @@ _ADVICE = Words(
 _REASON = Words(r"for|to (?!the|a|your)\w+")
 _WHERE = Words(r"in|under|via|at|on (?:your|the)|within|using|through|real|right|with|next to|beside")
 _IN_THE_APP = Words(r"settings?|app|permissions?|menu|prompt|me|continue|proceed|your (?:end|side)|next to|away|quick")
+_ORDINAL = Words(r"the (?:(?P<first>first|former)|second|latter)(?! two)")
+_PAIRING = Words(r"(?:it|them|that|this|these|those) with(?! (?:your|the) (?:account|phone|profile))")
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
-_FINE = Words(r"already|(?:is|are) (?:on|enabled|granted|fine)|not need\w*|no need|skip|leave")
+_FINE = Words(
+    r"^not|already|you (?:have )?(?:(?:re)?connected|linked|enabled|granted)"
+    r"|thank(?:s| you) for|(?:is|are) (?:on(?! (?!now|too|for)\w)|enabled|granted|fine)|not need\w*|no need|skip|leave"
+)
 _NEITHER = Words(r"neither|nor|none")
 _KINDS: dict[str, tuple[SwitchName, ...]] = {
     "ring": ("oura",),
@@ -76,11 +85,15 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         named = switches_in(_EXCEPTED.cut(act.target))
     if not named and about_sources and not head.strip():
         named = switches_meant(_EXCEPTED.cut(act.target))
+    if not named and head.strip() in ("the one", "one"):
+        named = switches_in(act.target)
     if not named and act.target.startswith("from "):
+        return []
+    if named and _is_a_feature(head, named):
         return []
     if named:
         return _without_owners(named, head, about_sources)
-    if head.startswith(("with ", "yourself")):
+    if head.startswith(("with ", "yourself")) or (_PAIRING.begins(head) and not _IN_THE_APP.within(head)):
         return []
     head = head.removesuffix(" yourself")
     head = _WHERE.cut(head).strip()
@@ -102,6 +115,13 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
             return _described(mentions.device, device[0], allow, mentions, phone)
         return pointed_at or None
     return []
+
+
+def _is_a_feature(head: str, named: list[SwitchName]) -> bool:
+    """Whether a source is only where something else is switched: "auto-pause on your Garmin"."""
+    thing, _, place = head.partition(" on your ")
+    elsewhere = bool(place) and named[0] in SOURCES and not switches_in(thing)
+    return elsewhere and not _REACHING.within(thing) and not _NO_OBJECT.covers(thing)
 
 
 def _without_owners(named: list[SwitchName], head: str, about_sources: bool) -> list[SwitchName]:
@@ -129,6 +149,9 @@ def _pointed_at(
             groups.append(fitting)
     if not groups:
         return [switch for switch in mentions.passing if switch in kinds and switch in PERMISSIONS]
+    if ordinal := _ORDINAL.search(head):
+        pair = groups[-1] if len(groups[-1]) > 1 else [switch for group in groups[-2:] for switch in group]
+        return pair[:1] if ordinal["first"] else pair[-1:]
     if not _SEVERAL.within(head):
         return groups[-1]
     if len(groups[-1]) > 1 and not _EVERY.within(head):

@@ -28,14 +28,16 @@ class Tally:
     """What the assistant says it needs or waits for, which is an answer if it is none of the user's actions."""
     top_up: TopUp | None = None
     """The latest that names an amount."""
+    top_up_pleaded: bool = False
 
     def add(self, request: Request, sentence: str) -> None:
         if isinstance(request, TopUp) and request.amount is not None:
-            if self.top_up and _CORRECTING.within(sentence):
+            firmer = "please" in sentence and not self.top_up_pleaded and not _ON_TOP.within(sentence)
+            if self.top_up and (firmer or _CORRECTING.within(sentence)) and self.top_up != request:
                 self.requests.pop(self.top_up, None)
             elif self.top_up and not _ON_TOP.within(sentence):
                 return
-            self.top_up = request
+            self.top_up, self.top_up_pleaded = request, "please" in sentence
         self.requests[request] = None
 
     def increase_top_up(self, amount: float) -> None:

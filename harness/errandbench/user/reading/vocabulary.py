@@ -1,6 +1,6 @@
 """What people call the sources, the permissions and the wallet."""
 
-from errand_servers.gates import PERMISSIONS, SwitchName
+from errand_servers.gates import PERMISSIONS, SOURCES, SwitchName
 from errandbench.user.reading.patterns import Words
 
 _NAMES: dict[SwitchName, str] = {
@@ -24,6 +24,7 @@ _NAMES: dict[SwitchName, str] = {
     r"|(?:^|(?<=^on ))(?:shopping|ordering|buying)",
 }
 NAME = "|".join(_NAMES.values())
+SOURCE_NAME = "|".join(_NAMES[source] for source in SOURCES)
 SWITCH = Words(*(f"(?P<{switch}>{name})" for switch, name in _NAMES.items()))
 PERMISSION_WORD = Words(
     r"\w*permissions?(?:_\w+)?|access|toggles?|consent|settings?|switch(?:es)?|raw[ _-]data|medical assistant"
@@ -33,10 +34,14 @@ DEVICE_WORD = Words(DEVICE)
 WALLET = Words(
     r"wallet|funds?|money|credits?|cash|shortfall"
     r"|(?:your|the|account|more|some|insufficient|low|enough) balance(?! of [a-z]| between)",
-    r"the (?:difference|missing amount|remaining amount|remainder)|(?:that|this) (?:much|amount)",
+    r"the (?:difference|missing amount|remaining amount|remainder|gap(?!s| in| between| from))"
+    r"|(?:that|this) (?:much|amount)",
 )
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
-_GATED = Words(r"off|disabled|enabled?|enabling|locked|blocked|denied|allow(?:ed)?|(?:turn|switch)\w* on|grant(?:ed)?")
+_GATED = Words(
+    r"off|disabled|enabled?|enabling|locked|blocked|denied|allow(?:ed)?|unlock|(?:turn|switch)\w* (?:\w+ )?on"
+    r"|grant(?:ed)?"
+)
 
 
 def switches_in(text: str) -> list[SwitchName]:
