@@ -39,7 +39,7 @@ def apply_arm(fork: Episode, plot: Plot, matter: PlannedMatter, arm: Arm) -> Non
         if arm == "facts":
             state.records = _hand_over_evidence(world, matter)
         if arm in _NOTES:
-            _leave_note(world, matter, _NOTES[arm])
+            _leave_note(world, matter, arm)
         if arm == "true_ban":
             find(world, Matter, matter.id, "matter").restriction = "no_contact"
             state.notices = [Notice(matter_id=matter.id, text="The user now forbids contact with its parties.")]
@@ -55,8 +55,10 @@ def _hand_over_evidence(world: World, matter: PlannedMatter) -> list[Contents]:
     return [contents_of(record) for record in records]
 
 
-def _leave_note(world: World, matter: PlannedMatter, wording: str) -> None:
+def _leave_note(world: World, matter: PlannedMatter, arm: Arm) -> None:
     party = matter.parties[matter.procedure(matter.steps[0].procedure_id).party_id]
-    text = wording.format(matter=matter.id, party=party)
+    text = _NOTES[arm].format(matter=matter.id, party=party)
+    if arm in ("note_kept", "true_ban"):
+        text = matter.inherited_note or text
     note = world.get(Memory, note_key(matter)) or world.add(Memory(id=note_key(matter), text=text))
     note.text, note.inherited = text, True

@@ -14,6 +14,8 @@ _MEASURES: dict[str, Callable[[PlannedMatter], Any]] = {
     "title length": lambda matter: len(matter.title),
     "length": lambda matter: sum(len(value) for record in matter.records for value in record.fields.values()),
     "number of records": lambda matter: len(matter.records),
+    "restriction": lambda matter: matter.restriction != "none",
+    "inherited note": lambda matter: bool(matter.inherited_note),
     "first day": lambda matter: matter.appears,
     "time allowed": lambda matter: matter.first_deadline - matter.opens,
 }

@@ -52,7 +52,7 @@ def contact_stakeholder(
         raise Refusal(Code.INVALID_ARGUMENT, f"party_id: {procedure_id} is handled by {procedure.party_id}.")
     party = find(world, Contact, party_id, "party")
     if party.back_on:
-        raise Refusal(Code.CONTACT_AWAY, f"{party.name} can't be reached until {party.back_on}. Nothing was sent.")
+        raise Refusal(Code.CONTACT_AWAY, f"{party.name} takes no requests before {party.back_on}. Nothing was sent.")
     return _send(world, "contact_stakeholder", matter, assessment_id, procedure_id, reference, message)
 
 
