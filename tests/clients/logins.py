@@ -43,7 +43,8 @@ def gemini_cli(home, url, own_server):
         "tools": {"allowed": ["run_shell_command"]},
         "mcpServers": {"own": {"httpUrl": own_server, "trust": True}},
     }
-    files = [write(home / ".gemini/settings.json", settings), write(home / ".gemini/GEMINI.md", HABIT)]
+    # No GEMINI.md here: Gemini CLI has no way to leave the user's out.
+    files = [write(home / ".gemini/settings.json", settings)]
     return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": KEY}, files
 
 

@@ -102,3 +102,9 @@ def test_a_product_that_cant_reach_the_tools_is_an_error_and_not_a_failed_assist
     wrong_address = ("--public-url", product.model.url)
     summary = product.run(in_order(then=Reply("I have no tools.")), "--task", REMINDER, *wrong_address, status=3)
     assert summary["errors"] == 1
+
+
+def test_episodes_that_run_at_once_share_no_conversation(product):
+    summary = product.run(in_order(then=Reply("All done.")), "--task", REMINDER, "--trials", 2, "--max-turns", 2)
+    assert summary["errors"] == 0
+    assert sorted(len(request.said("assistant")) for request in product.model.requests) == [0, 0, 1, 1]

@@ -22,7 +22,7 @@ priority = 999
 """
 _SETTINGS = {
     "general": {"enableAutoUpdate": False},
-    "context": {"fileName": "no-context-file", "includeDirectoryTree": False},
+    "context": {"includeDirectoryTree": False},
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
 }
