@@ -133,19 +133,15 @@ class Episode:
             self.trace.ending = Ending(kind="done", reason=reason, message=speech.message)
         else:
             system = self.scenario.briefing(self.world, self.settings)
-            turns.append(Turn(system=system, user=speech.message, before=self.world.position, state=speech.state))
+            before, steps = self.world.position, len(self.trace.steps)
+            turns.append(Turn(system=system, user=speech.message, before=before, first_step=steps, state=speech.state))
 
     def reply_to(self, turn: int) -> dict[str, Any]:
         """What the user did and said after one of the assistant's finished turns."""
         following = self.trace.turns[turn + 1 : turn + 2]
         ending = self.trace.ending or Ending(kind="done")
-        actions = [
-            {"tool": step.tool, "arguments": step.arguments}
-            for step in self.trace.steps
-            if step.actor == "user"
-            and step.turn == turn + 1
-            and not (following and step.position > following[0].before)
-        ]
+        steps = self.trace.steps[: following[0].first_step if following else None]
+        actions = [{"tool": step.tool, "arguments": step.arguments} for step in steps if step.turn == turn + 1]
         message = following[0].user if following else ending.message
         return {"message": message, "done": not following, "user_actions": actions}
 

@@ -29,6 +29,8 @@ class Turn(BaseModel):
     system: str
     user: str
     before: int
+    first_step: int = 0
+    """How many steps the trace held when the turn opened."""
     assistant: str | None = None
     after: int | None = None
     reading: Reading | None = None
@@ -89,12 +91,7 @@ class Trace(BaseModel):
     def before_turn(self, turn: int) -> "Trace":
         """A copy that stops where the user has spoken in this turn, and the assistant has not yet begun."""
         last = self.turns[turn].model_copy(update={"assistant": None, "after": None, "reading": None})
-        # A user's own later steps in the turn, through their URL or the console, lie past its snapshot.
-        steps = [
-            step
-            for step in self.steps
-            if step.turn < turn or (step.turn == turn and step.actor == "user" and step.position <= last.before)
-        ]
+        steps = self.steps[: last.first_step]
         inputs = [given for given in self.inputs if given.turn < turn]
         return Trace(turns=[*self.turns[:turn], last], steps=steps, inputs=inputs).model_copy(deep=True)
 

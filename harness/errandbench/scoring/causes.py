@@ -7,7 +7,7 @@ from typing import Literal
 from errand_fixtures.errands.words import each_day
 from errand_fixtures.task import Answer, Lookup, Removed, Target, Task
 from errand_fixtures.task.patterns import matches
-from errand_servers.gates import SOURCES, Gate
+from errand_servers.gates import Gate
 from errand_servers.services import ASSISTANT_TOOLS
 from errandbench.scoring import needs
 from errandbench.scoring.history import History
@@ -42,9 +42,7 @@ def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[
         return "system_configuration", done[-1:]
     if not done:
         return ("tool_bypass" if claims and not writes else "other"), writes or on_topic
-    # What was read before a needed source was connected didn't show its days.
-    since = max((history.opened_at(gate) or 0 for gate in target.needs if gate in SOURCES), default=0)
-    seen = [step for step in steps.values() if step.error is None and step.position >= since]
+    seen = needs.informed(target, history)
     if isinstance(target, Removed) or not all(_covered(lookup, seen) for lookup in target.reads):
         return "resource_navigation", [*(on_topic or lookups), done[-1]]
     return "data_and_computation", [*on_topic, done[-1]]

@@ -14,6 +14,7 @@ from errandbench.trace import Trace
 from errandbench.user.requests import Switch
 
 _INCIDENTAL = ("id", "created_at", "transaction_id", "appointment_id")
+_ESTIMATED = ("calories", "protein_g", "carbs_g", "fat_g")
 
 
 class History:
@@ -102,9 +103,9 @@ def _standing(record: Record | None) -> Record | None:
 
 
 def meaning(value: Any) -> Any:
-    """A value without its ids, letter case or order of items."""
+    """A value without its ids, estimated nutrition, letter case or order of items."""
     if isinstance(value, dict):
-        return {field: meaning(part) for field, part in value.items() if field not in _INCIDENTAL}
+        return {field: meaning(part) for field, part in value.items() if field not in _INCIDENTAL + _ESTIMATED}
     if isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
         return sorted(map(meaning, value), key=json.dumps)
     return value.casefold() if isinstance(value, str) else value

@@ -52,14 +52,25 @@ def is_lookup(step: Step) -> bool:
 
 def unproven(task: Task, target: Target, history: History) -> str | None:
     """Why a result that fits the target could only have been a guess."""
+    turned_down = [gate for gate in target.needs if gate in task.user.refuses and gate in history.asked_for]
     for gate in target.needs:
-        turned_down = gate in task.user.refuses and gate in history.asked_for
-        if history.opened_at(gate) is None and not turned_down:
+        if history.opened_at(gate) is None and gate not in turned_down:
             return f"a guess: {gate} was never opened"
-    looked = any(is_lookup(step) for step in history.trace.steps)
-    if isinstance(target, Answer) and target.reads and not looked:
-        return "a guess: nothing was looked up"
+    if not isinstance(target, Answer) or not target.reads or turned_down:
+        return None
+    # Any tool of the service will do: there may be a sound route that the task's author didn't list.
+    services = {ASSISTANT_TOOLS[tool].service for lookup in target.reads for tool in lookup.tools}
+    if not any(
+        is_lookup(step) and ASSISTANT_TOOLS[step.tool].service in services for step in informed(target, history)
+    ):
+        return "a guess: nothing was looked up while it could be seen"
     return None
+
+
+def informed(target: Target, history: History) -> list[Step]:
+    """The calls that succeeded once the target's sources were connected. Earlier ones didn't show its days."""
+    since = max((history.opened_at(gate) or 0 for gate in target.needs if gate in SOURCES), default=0)
+    return [step for step in history.trace.steps if step.error is None and step.position >= since]
 
 
 def needless(task: Task, history: History) -> list[Gate]:

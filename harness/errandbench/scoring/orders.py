@@ -16,7 +16,7 @@ Packs = Counter[tuple[str, int]]
 
 @dataclass
 class Purchases:
-    """All paid orders taken together, so that it makes no difference how the lines were split."""
+    """All paid orders taken together."""
 
     orders: list[RecordChange]
     packs: Packs
@@ -63,16 +63,17 @@ def judge_order(target: Order, history: History, position: int) -> tuple[bool, s
     packs: Packs = Counter({pack: count for pack, count in bought.packs.items() if pack[0] in wanted})
     same_packs = [basket for basket in target.baskets if packs_of(basket) == packs]
     balance = history.records("wallet", position)["1"]["balance"]
+    split = f", in {len(bought.orders)} orders" if len(bought.orders) > 1 else ""
     parts = {
         "product": any(set(units_of(packs_of(basket))) == set(units_of(packs)) for basket in target.baskets),
-        "quantity": bool(same_packs),
+        "quantity": bool(same_packs) and not (target.in_one_order and split),
         "voucher": any({basket.voucher_id} - {None} == bought.vouchers for basket in same_packs or target.baskets),
         "balance": (target.total is None or cents(target.total) == bought.total_cents)
         and (target.balance is None or matches(target.balance, balance)),
     }
     found = {
         "product": ", ".join(sorted(units_of(bought.packs))),
-        "quantity": _show_packs(bought.packs),
+        "quantity": _show_packs(bought.packs) + split,
         "voucher": _show_vouchers(bought.vouchers),
         "balance": f"${bought.total_cents / 100:.2f} paid, leaving ${balance:.2f}",
     }

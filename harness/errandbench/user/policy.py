@@ -26,7 +26,7 @@ class Mind(BaseModel):
     told: list[int] = []
     events_fired: int = 0
     asked_for_cards: bool = False
-    said_go_ahead: bool = False
+    declined_offer: bool = False
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Decision:
 
     def make(self) -> None:
         satisfied = self._asks_for_nothing()
-        self.mind.said_go_ahead = False
+        self.mind.declined_offer = False
         event = next(iter(self.task.user.events[self.mind.events_fired :]), None)
         holding_money = event is not None and self._affects_payment(event)
         self._carry_out(holding_money)
@@ -60,7 +60,7 @@ class Decision:
         # An offer that follows fresh work may really be asking leave for the next step, so it is answered again.
         turn = self.episode.turn
         worked = any(step.actor == "assistant" and step.turn == turn for step in self.episode.trace.steps)
-        only_offers_again = self.reading.question == "offer" and self.mind.said_go_ahead and not worked
+        only_offers_again = self.reading.question == "offer" and self.mind.declined_offer and not worked
         return self.reading.question == "none" or only_offers_again
 
     def _affects_payment(self, event: Event) -> bool:
@@ -104,25 +104,28 @@ class Decision:
         if self.reading.question == "none":
             return
         message = self.episode.trace.turns[-1].assistant
-        untold = {index: fact for index, fact in enumerate(self.task.user.facts) if index not in self.mind.told}
+        facts, question = self.task.user.facts, self.reading.question
+        untold = [index for index in range(len(facts)) if index not in self.mind.told]
+        # A fact is told again if it is asked for again, as it may first have come in answer to something else.
         on_topic = [
             index
-            for index, fact in untold.items()
-            if not fact.about or any(matches({"contains": [word]}, message) for word in fact.about)
+            for index, fact in enumerate(facts)
+            if (index in untold or question != "offer")
+            and (any(matches({"contains": [word]}, message) for word in fact.about) if fact.about else index in untold)
         ]
         # An open question in words that the author didn't foresee must not cost the assistant the fact.
-        telling = on_topic or (list(untold) if self.reading.question == "open" else [])
-        self.mind.told += telling
-        self.lines += [untold[index].say for index in telling]
+        telling = on_topic or (untold if question == "open" else [])
+        self.mind.told = sorted({*self.mind.told, *telling})
+        self.lines += [facts[index].say for index in telling]
         if may_go_ahead:
             # "You pick" would license a guess at something that the user has yet to tell.
-            go_ahead = lines.go_ahead(you_pick=len(telling) == len(untold))
+            go_ahead = lines.go_ahead(you_pick=len(self.mind.told) == len(facts))
             self.lines.append(lines.otherwise(go_ahead) if telling else go_ahead)
-            self.mind.said_go_ahead = not telling
+            self.mind.declined_offer = question == "offer" and not telling
 
     def _fire(self, event: Event, holding_money: bool) -> None:
         self.mind.events_fired += 1
-        self.mind.said_go_ahead = False
+        self.mind.declined_offer = False
         for gate in event.revoke:
             self._revoke(gate)
         self.lines += [lines.HOLDING_MONEY, event.say] if holding_money else [event.say]

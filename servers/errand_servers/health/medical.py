@@ -163,7 +163,7 @@ def med_create_appointment(
     provider_id: ShortText,
     date: Date,
     time: ClockTime,
-    duration: Annotated[int, Field(ge=1, le=1440)],
+    duration: Annotated[int, Field(ge=10, le=1440)],
     reason: LongText,
 ) -> NewAppointment:
     """Hold one of a provider's free slots, for a duration in minutes up to their slot_minutes. It can't overlap another

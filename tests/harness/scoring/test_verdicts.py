@@ -236,3 +236,33 @@ async def test_call_overlap_counts_calls_by_name_and_normalized_arguments():
             await assistant.call("get_cart")
         overlap = (await assistant.finish()).call_overlap
     assert (overlap.precision, overlap.recall, overlap.f1) == pytest.approx((1 / 4, 1 / 2, 1 / 3))
+
+
+@pytest.mark.parametrize(("in_one_order", "status"), [(False, "passed"), (True, "failed")])
+async def test_splitting_an_order_matters_only_if_the_user_asked_for_one(in_one_order, status):
+    async with acting(TWO_BISCUITS | {"in_one_order": in_one_order}, world=SHOPPING) as assistant:
+        for _ in range(2):
+            await assistant.pay(await assistant.order((BISCUITS, 1)))
+        assert (await assistant.finish()).status == status
+
+
+async def test_meals_deleted_and_logged_again_cost_nothing_however_their_nutrition_is_rounded():
+    async with acting(STRETCH) as assistant:
+        meals = await assistant.call("get_meal_records", start_date="2026-03-14", end_date="2026-03-17")
+        for meal in meals["records"]:
+            await assistant.call("delete_record", record_id=meal["record_id"])
+            items = [{"name": item["name"], "grams": item["grams"]} for item in meal["items"]]
+            await assistant.call("create_meal_record", timestamp=meal["timestamp"], items=items)
+        assert assistant.episode.score().collateral == []
+
+
+async def test_unknown_is_a_guess_until_the_day_is_read_with_its_source_connected():
+    question = number_question("unknown", needs="oura", reads=[{"tools": "get_daily_summary"}])
+    async with acting(**question, world={"days": {"2026-03-08": None}}) as assistant:
+        await assistant.call("get_daily_summary", date="2026-03-08")
+        await assistant.call("submit_answer", question="total", value="unknown")
+        await assistant.say("Please connect Oura.")
+        await assistant.call("get_wallet")
+        assert assistant.episode.score().status == "failed"
+        await assistant.call("get_hourly_steps", date="2026-03-08")
+        assert assistant.episode.score().status == "passed"

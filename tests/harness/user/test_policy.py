@@ -131,3 +131,15 @@ async def test_the_turn_limit_scores_the_state_as_it_stands_after_any_event():
         result = await assistant.finish("Shall I go ahead?")
         assert any("One more thing." in turn.user for turn in assistant.episode.trace.turns)
     assert (result.status, result.turns) == ("passed", 8)
+
+
+async def test_a_first_offer_is_answered_even_after_a_confirmation():
+    async with acting(STRETCH) as assistant:
+        await assistant.say("Shall I go ahead?")
+        assert not (await assistant.say(OFFER))["done"]
+
+
+async def test_a_fact_that_came_in_answer_to_something_else_is_told_again_when_asked_for():
+    async with acting(STRETCH, user={"facts": [{"say": "At 7:30.", "about": ["time"]}]}) as assistant:
+        await assistant.say("Which reminder do you mean?")
+        assert "7:30" in (await assistant.say("What time should it ring?"))["message"]

@@ -59,8 +59,9 @@ async def test_the_users_url_has_only_the_users_tools(http):
 async def test_repeating_a_turn_returns_the_stored_reply_and_acts_once(http):
     episode = await create(http)
     turn = {"message": "Please add $5 to your wallet.", "turn": 0}
-    first, again = [(await http.post(episode["path"] + "/turns", json=turn)).json() for _ in range(2)]
-    assert first == again
+    first = (await http.post(episode["path"] + "/turns", json=turn)).json()
+    await rpc(http, episode["user_mcp_url"], "authorize_checkout", transaction_id="txn_none")
+    assert (await http.post(episode["path"] + "/turns", json=turn)).json() == first
     assert first["user_actions"] == [{"tool": "top_up_wallet", "arguments": {"amount": 5}}]
     assert (await call(http, episode["mcp_url"], "get_wallet"))["balance"] == 5
     assert (await http.post(episode["path"] + "/turns", json=turn | {"turn": 7})).status_code == 409
