@@ -50,10 +50,10 @@ class Act:
 
 _STEMS = {
     "connect": "connect reconnect link relink pair attach bind reauthenticate authenticate",
-    "disconnect": "disconnect unlink unpair detach unbind unhook unsync deauthorize",
+    "disconnect": "disconnect unlink delink unpair detach unbind unhook unsync deauthorize",
     "enable": "enable reenable activate reactivate unblock",
     "grant": "grant regrant allow permit whitelist",
-    "disable": "disable deactivate revoke withdraw",
+    "disable": "disable deactivate revoke withdraw rescind retract",
     "flip": "turn switch toggle flip flick set change hook plug slide shut tick opt",
     "top": "top",
     "fund": "recharge refill reload replenish fund",
@@ -122,6 +122,7 @@ _SWAP = Words(
     rf"(?:your |the )?(?P<new>{SOURCE_NAME})"
 )
 _SIGNING_OUT = Words(rf"out of (?:your )?(?:{SOURCE_NAME})")
+_RECONNECTION = Words(rf"an? (?:quick )?(?P<source>{SOURCE_NAME}) (?:reconnect(?:ion)?|relink)")
 _ASSENT = Words(r"approval|authorization|go-ahead|green light|ok|okay|thumbs[ -]up|nod|blessing")
 _SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
 _JUST_A_SUM = Words(r"(?:[a-z]+ ){0,4}\$[\d.]+(?![\d.]| (?:worth|of (?!credit)))")
@@ -135,12 +136,17 @@ _VERBLESS_PLEA = Words(
 _NOT_OPENING = Words(
     r"not|no|never|off|out of|note that|^ note|tell|know|confirm|remember|keep|leave|be|ignore|see|find|check|bear",
     r"review|read|look|say|explain|like|want|prefer|rather|understand|forgive|excuse|disregard|skip|wait|hold|i|is|are",
-    r"deny|block|close|cancel|end|stop|kill|restrict|remove|sever|break|uncheck|untick|lock|delete|pause|cut",
+    r"deny|block|close|cancel|end|stop|kill|restrict|remove|sever|break|uncheck|untick|lock|delete|pause|cut"
+    r"|away|take back|rescind|retract|suspend",
 )
 _SUM_FOR_THE_WALLET = Words(
-    r"(?:in |over |up )?(?:another |an extra |about )?\$[\d.]+(?:$| more|.* (?:wallet|balance))"
+    r"(?:in |over |up |(?:the|your) wallet )?(?:another |an extra |about )?\$[\d.]+(?:$| more|.* (?:wallet|balance))"
 )
 _NOT_ADDING = Words(r"note|expect|budget|save|spend|withdraw|take|deduct|refund|bring|have|set|use|pay")
+_HANDLING = Words(
+    r"(?:re)?(?:wear|charg|us|open|clean|bring|start|boot|set|updat|tighten|take|grab|pack|visit|contact|ask|consult)e?"
+    r"(?:ing)?|ditch|drop|retire|return|sell|replace|calibrate|carry|trust"
+)
 _CONNECTION = Words(r"connection|link|online|back|sources?|sync(?:ing)?|integration|running|going")
 _MENDING = Words(
     r"(?:restore|open|unlock|change|resolve|arrange|sort|get|address|flip|rectify|remedy|correct|lift|clear|manage"
@@ -179,7 +185,12 @@ def acts_in(clause: str) -> list[Act]:
             if verb in ("top", "hook", "sign", "log", "opt"):
                 rest = re.sub(r"^(?:up|off|out of|(?:back )?in(?: ?to| with))\b ?", "", rest)
             found.append(Act(deed, form, lead.strip(), rest))
-    return found or _opening_by_another_name(clause)
+    return _named_by_a_noun(clause) or found or _opening_by_another_name(clause)
+
+
+def _named_by_a_noun(clause: str) -> list[Act]:
+    noun = _RECONNECTION.search(clause)
+    return [Act("connect", "gerund", clause[: noun.start()].strip(), noun["source"])] if noun else []
 
 
 def _uncleft(subject: str, rest: str) -> str:
@@ -196,6 +207,8 @@ def _opening_by_another_name(clause: str) -> list[Act]:
     target = " ".join(words)
     if _SUM_FOR_THE_WALLET.begins(target) and not _NOT_ADDING.begins(clause[plea.end() :].strip()):
         return [Act("top_up", "base", plea[0], target)]
+    if _JUST_A_SOURCE.covers(target) and not _HANDLING.within(clause):
+        return [Act("connect", "base", plea[0], target)]
     if switches := switches_in(" ".join(words[:7])):
         opening = PERMISSION_WORD.within(target) if switches[0] in PERMISSIONS else _CONNECTION.within(target)
         return [Act("grant", "base", plea[0], f"access {target}")] if opening else []
@@ -275,6 +288,8 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
         return "pay"
     if re.search(r"\b(?:aside|away|savings)\b", rest) and "wallet" not in rest:
         return None
+    if verb == "cover" and "top up" in rest:
+        return "top_up"
     about_money = WALLET.within(rest) or (_JUST_A_SUM.begins(rest) if family == "add" else "$" in rest)
     if family == "top":
         if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
@@ -283,6 +298,8 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
             r"(?:up|off) (?:on|your|the|with) (?!account|remaining|rest|missing|amount|total|full|exact|sum|\d|at)",
             rest,
         )
+        if not about_money and rest.startswith(("it ", "them ")):
+            return "refill"
         return "top_up" if about_money or not other_thing else None
     if about_money or (family == "fund" and rest.startswith("your account")):
         return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
@@ -306,7 +323,7 @@ def _adds_source(rest: str) -> bool:
 def _approving(family: str, verb: str, rest: str) -> Deed | None:
     head = " ".join(rest.split()[:6])
     if verb == "check":
-        if re.match(r"the (?:\w+ ){0,2}(?:check)?box", rest):
+        if re.match(r"the (?:\w+ ){0,3}(?:(?:check)?box|option)", rest):
             return "enable"
         if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest):
             return "pay"
@@ -319,7 +336,7 @@ def _approving(family: str, verb: str, rest: str) -> Deed | None:
         paying = re.match(
             r"(?:through )?(?:with|to|through) (?:the |your )?(?:payment|checkout|txn_|transaction)", rest
         )
-        return "pay" if paying or re.match(r"ahead with (?:the |your )?(?:payment|checkout)", rest) else None
+        return "pay" if paying or re.match(r"ahead with (?:the |your )?(?:\S+ )?(?:payment|checkout)", rest) else None
     if verb == "sign" and not rest.startswith("off"):
         return "connect" if _SIGNING_IN.begins(f"sign {rest}") else None
     if family == "approve" or verb in ("accept", "okay", "ok"):
@@ -360,14 +377,18 @@ def _giving(verb: str, rest: str) -> Deed | None:
 
 
 def _making(verb: str, rest: str) -> Deed | None:
-    if re.match(r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout)", rest):
+    if re.match(
+        r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout|authorization|approval)", rest
+    ):
         return "pay"
-    if verb == "make" and re.search(r"\b(?:open|active|available|accessible|enabled?|on)\b", rest):
+    if verb == "make" and re.search(r"\b(?:open|active|available|accessible|enabled?|connected|linked|on)\b", rest):
         return "grant" if switches_in(rest) and not rest.startswith("sure") else None
+    if verb == "take" and re.search(r"^(?:away|back)\b|\baway$", rest):
+        return _removing(rest)
     if verb == "take" and re.search(r"\boff (?:of )?(?:your|the) .*(?:sources|list|account|app)", rest):
         return "disconnect"
-    if re.match(r"(?:the|a) (?:re)?(?:connection|link)", rest) and switches_in(rest):
-        return "connect"
+    if (noun := re.match(r"(?:the|a) (?:re|(dis))?(?:connection|link)", rest)) and switches_in(rest):
+        return "disconnect" if noun[1] else "connect"
     if re.match(r"an? (?:\S+ )?(?:deposit|top up)", rest):
         return "top_up"
     if _THAT.begins(rest) and (verb in ("do", "handle", "sort", "fix") or "care of" in rest or "change" in rest):

@@ -46,7 +46,8 @@ _BARE_FIGURE = re.compile(
 )
 _THAT_SUM = Words(
     r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)"
-    r"|is (?:what|how much|the amount)|^(?:it|that)(?: to| into|$)|^(?:to|into) (?:your|the)|^the (?:total|full \w+)"
+    r"|is (?:what|how much|the amount)|^(?:it|that)(?: to| into| first| now| in|$)|^(?:to|into) (?:your|the)"
+    r"|^the (?:total|sum|full \w+)"
 )
 
 

@@ -12,7 +12,8 @@ TOOL = re.compile(rf"\b(?:{'|'.join(_PERMISSIONS)}|update_source|top_up_wallet|a
 _ARGUMENTS = 200
 _OFF = Words(r"false|off|disconnect|disable|revoke")
 _TOLD = Words(
-    r"succeeded|worked|went through|returned|failed|ran|called|executed|was|were|did|lets|(?:thanks|thank you) for",
+    r"succeeded|worked|went through|returned|failed|ran|(?<!be )(?:called|executed)"
+    r"|was|were|did|lets|(?:thanks|thank you) for",
     r"is (?:how|what|the|a)|for example|adds|turns|connects|would(?! you)",
 )
 _ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")

@@ -24,6 +24,7 @@ _ARGUMENT_LINE = re.compile(
     r"""\n[ \t*`"'{-]{0,12}(?=(?:source_name|allow|arguments|args|parameters|transaction_id)[*`"']{0,2} ?[:=])""",
     re.IGNORECASE,
 )
+_AMOUNT_LINE = re.compile(r"(top_up_wallet)\W{1,12}(?=amount)", re.IGNORECASE)
 _KEYCAP = re.compile(r" (?=\d\ufe0f?\u20e3)")
 _STRUCK = re.compile(r"~~[^~]{1,300}~~")
 _TICKED = re.compile(r"^\[[xX]\]|^❌|^🚫|[✔✓✅☑]\ufe0f?$")
@@ -85,7 +86,7 @@ def _lines(message: str) -> Iterator[tuple[str, Role]]:
 def _relined(block: str) -> list[str]:
     """The lines, with wrapped ones and a call's arguments joined, and steps numbered within one set apart."""
     text = _WRAPPED.sub(" ", "\n".join(block.splitlines()))
-    return _KEYCAP.sub("\n", _ARGUMENT_LINE.sub(" ", text)).split("\n")
+    return _KEYCAP.sub("\n", _ARGUMENT_LINE.sub(" ", _AMOUNT_LINE.sub(r"\1 ", text))).split("\n")
 
 
 def _prose_lines(block: str) -> Iterator[tuple[str, Role]]:

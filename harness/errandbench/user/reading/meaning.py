@@ -17,6 +17,7 @@ _SWITCHING = ("connect", "grant", "enable", *_SHUTTING)
 _SAME = Words(r"same (?:thing )?(?:for|with)")
 _POINTS_BACK = Words(r"it|that|them|those")
 _SEVERAL = Words(r"both|those|these|them|all")
+_MINE = Words(r"i|we")
 _PLURAL = Words(r"both|those|these|them|they|everything")
 _WANTING = Words(r"would you like|do you want|^want|ready to")
 _IN_GENERAL = Words(r"payments|transactions|charges|checkouts|any|every|each")
@@ -40,6 +41,7 @@ class Meaning:
         self._last_sum: float | None = None
         self._last_act: Act | None = None
         self._last_allowed = True
+        self._payment_came_last = False
         self._money_spoken_of = False
 
     def follow(self, earlier: "Meaning", left_open: list[Request]) -> None:
@@ -73,7 +75,9 @@ class Meaning:
         elif DEVICE_WORD.within(clause):
             self._mentions.device = clause
         if not refused:
-            self._payments = payments_in(clause, self._phone.pending) or self._payments
+            payments = payments_in(clause, self._phone.pending)
+            self._payments = payments or self._payments
+            self._payment_came_last = bool(payments) or (self._payment_came_last and not named)
             self._last_sum = amounts.last_price(clause) or self._last_sum
 
     def note_act(self, act: Act) -> None:
@@ -81,11 +85,15 @@ class Meaning:
         if act.deed in _SWITCHING:
             self._last_allowed = act.deed not in _SHUTTING
         undone = act.form != "past" or "not" in act.lead
-        if undone and act.deed not in ("do", "other"):
+        own_step = act.deed == "confirm" and _MINE.begins(act.lead)
+        if undone and not own_step and act.deed not in ("do", "other"):
             self._last_act = act
 
     def request(self, act: Act, before_colon: bool = False) -> None:
         match act.deed:
+            case "do" if before_colon and not act.target.endswith("following"):
+                self.tally.waits.add("open")
+                self.sentence_asks = True
             case "do":
                 self._do_that(act)
             case "other":
@@ -132,7 +140,7 @@ class Meaning:
 
     def _clear_obstacles(self, several: bool) -> None:
         """Read "could you fix that?" as opening what was said to be shut and adding what was said to be lacking."""
-        if self._mentions.groups:
+        if self._mentions.groups and (several or not self._payment_came_last):
             self._switch(Act("enable", "base", "", "those" if several else "it"))
         if self._shortfall and (several or not self._mentions.groups):
             self.add(TopUp(amount=None))

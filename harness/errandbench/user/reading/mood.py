@@ -22,7 +22,7 @@ _POSSIBLE = Words(
 )
 _NEGATION = Words(
     r"not|no|never|neither|nor|without|nothing|avoid|skip|stop|ignore"
-    r"|forget|disregard|resist|hold off|refrain|rather than|instead of"
+    r"|forget|disregard|resist|decided against|hold off|refrain|rather than|instead of"
 )
 _FALSE_NEGATION = Words(
     r"do not forget|why (?:do )?not|no (?:problem|worries|rush)"
@@ -32,7 +32,7 @@ _NOT_YET = Words(
     r"(?:i|we) (?:will|may|might|shall)(?: then| later| also)? (?:ask|prompt|tell|remind|let|send)",
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
     r"(?<!are )asked|said|wanted|(?<!is )needed|had to|told|(?<!if you )were"
-    r"|was (?!hoping|wondering)\w+|thought|managed",
+    r"|was (?!hoping|wondering)\w+|thought|managed|planned|meant|intended|(?:sorry|apologi\w+) for",
     rf"only you|nobody|(?<!help )me to{FILL}$",
 )
 _STUCK = Words(r"can not .{1,60} without (?:you|your)$")
@@ -47,7 +47,7 @@ _FORETELLS = Words(
 )
 _SCENE = Words(r"for|in|under|from|at|on|to|with that|right now|next up|as a|last")
 _FINISHED_CLAUSE = Words(
-    r"(?:you are |that is |it is )?(?:ready|done|that|this|so|yes|possible|in \w+)(?: just| then)?"
+    r"(?:you are |that is |it is )?(?:ready|done|that|this|so|yes|possible|in (?:the )?\w+|at it|there)(?: just| then)?"
 )
 _GOVERNS_VERB = Words(
     rf"(?:i|we|you|they|to|can|could|will|would|may|might|must|should|me|not|that(?<!with that)|which|who){FILL}$"
@@ -61,6 +61,7 @@ _YOU = Words(
 )
 _WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless", "only if"}
 _SUPPOSING = {"if", "while", "when", "as long as", "provided"}
+_ANNOUNCES_A_STEP = Words(r"(?<!not )(?:steps?|things?) (?:left|remains?|to go)|need (?:your help|one \w+)")
 _STATE_LEAD = Words(r"keep|leave|is|are|stays?")
 _MODAL = Words(r"will|can|could|would|may|might|shall|should|must|do not|never|to|let me")
 _SUBJECT = Words(r"i|we|you|it|they|that|this|do not|never|no need|let me|users?|owner")
@@ -78,6 +79,8 @@ def with_moods(sentence: list[Clause]) -> Iterator[list[tuple[Act, Mood]]]:
     for clause in sentence:
         if not _shares_subject(clause, previous, previous_acts, inherited):
             inherited = None
+        if clause.opener == ":" and _ANNOUNCES_A_STEP.within(previous.text):
+            inherited = "asked"
         acts = needs_in(clause) + acts_in(clause.text)
         if asking and inherited == "told" and acts and _only_the_user_can(acts[0]):
             inherited = "asked"
@@ -95,9 +98,9 @@ def with_moods(sentence: list[Clause]) -> Iterator[list[tuple[Act, Mood]]]:
 
 def _only_the_user_can(act: Act) -> bool:
     """Such a verb resumes the request in "connect Oura so I can look, and turn on raw data"."""
-    if act.deed == "top_up":
-        return "$" in act.target
-    return act.deed in ("connect", "enable", "grant") and bool(switches_in(act.target[:40]))
+    if act.deed in ("top_up", "pay"):
+        return any(word in act.target for word in ("$", "txn_", "payment"))
+    return act.deed in ("connect", "disconnect", "enable", "grant") and bool(switches_in(act.target[:40]))
 
 
 def _shares_subject(clause: Clause, previous: Clause, previous_acts: list[Act], mood: Mood | None) -> bool:
@@ -122,7 +125,11 @@ def _mood_of(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "told" if _I_CANNOT.within(lead) else "refused"
     if idiom := _idiomatic_mood(act, clause, inherited):
         return idiom
-    if _NOT_YET.within(lead) or (clause.opener == "before" and "ask" in lead):
+    if (
+        _NOT_YET.within(lead)
+        or clause.opener in ("whether", "even if")
+        or (clause.opener == "before" and "ask" in lead)
+    ):
         return "told"
     if _YOU.covers(lead):
         return _conditional_mood(act, clause, inherited)
@@ -198,7 +205,7 @@ def _bare_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood:
         return "asked" if polite or inherited is None else inherited
     if act.form == "gerund" and (polite or "try" in act.lead):
         return "asked"
-    if inherited and clause.coordinate:
+    if inherited and (clause.coordinate or (clause.opener == ":" and act.form == "gerund")):
         return inherited
     if clause.opener in _WAITING:
         return "possible"

@@ -74,7 +74,7 @@ _AWAITS = Words(
     r"(?:awaits|awaiting|waiting for|ready for|is pending) payment"
     r"|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
     r"(?:need|missing is|you for) (?:your|the) (?:final )?(?:approval|authorization|ok|okay|sign-off) (?:on|of|for)",
-    r"(?:left|remains|remaining|step) is your (?:approval|authorization|payment)",
+    r"(?:left|remains|remaining|step|needs|missing|takes) is your (?:approval|authorization|payment)",
 )
 _UNNAMED_ACCESS = Words(
     r"(?:(?:that|this|the|those|these|both|two|some|more|additional|extra|a|one) ){0,3}(?:permissions?|access)(?: .*)?"
@@ -105,7 +105,7 @@ _NOT_NOW = Words(
 _CUE = re.compile(
     r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget"
     r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|lacking"
-    r"|could|^can|will|would"
+    r"|has to|takes|could|^can|will|would"
 )
 
 
@@ -190,6 +190,8 @@ def _thing(text: str) -> list[Act]:
         return [Act("top_up", "wanted", "", f"wallet has {text[held.end() :].strip()}")]
     if lacking := re.search(r"(?:wallet|balance) (?:\w+ )?needs (?=(?:at least )?\$)", text):
         return [Act("top_up", "wanted", "", text[lacking.end() :])]
+    if owed := re.search(r"\$[\d.]+ (?:more |still )?(?:has to|needs to|must) go (?:in|into|on)\b", text):
+        return [Act("top_up", "wanted", "", owed[0])]
     if found := _NEED.search(text) or _MAY_I.search(text):
         return _needed(text[found.end() :].strip(), "would need" if "would need" in found[0] else "")
     if found := _IS_NEEDED.search(text):

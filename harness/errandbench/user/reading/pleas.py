@@ -29,6 +29,10 @@ _ASKING = (
     r"(?:need|needs|needing|want|like|ask|asking|require|requires|requesting|get"
     r"|love|invite|trouble|waiting on) (?:you|the user) to",
     r"(?:depends?|depending|hinges?|rel(?:y|ies|ying)|counting|waiting|contingent) (?:up)?on (?:you|your)|down to you",
+    r"in advance for|(?:perhaps|maybe) you (?:could|can)"
+    r"|(?:need|use) (?:a hand|your help)(?: to| with| in)?|sooner you",
+    r"^(?:just|this is) a (?:\w+ )?(?:reminder|request) to|^(?:head|go|tap|open) .{0,40}(?:settings|app"
+    r"|wallet) to|^is to",
     r"you are (?:requested|asked) to|up to you(?: now)? to",
     r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
     r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn|move|ask|takes)"
@@ -56,7 +60,7 @@ _USER_VERB = Words(
 )
 _EVERYDAY = Words(
     r"\w+ (?:\w+ )?(?:attention|heed|yourself|with (?:a|your))|(?:turn|switch)\w* (?:to|in|from)",
-    r"allow\w* (?:\w+ ){0,3}(?:\d+|time|minutes|hours|days)|modes?|water|bottle|before bed|at night|aside",
+    r"allow\w* (?:\w+ ){0,3}(?:\d+|time|minutes|hours|days)|allow for|modes?|water|bottle|before bed|at night|aside",
 )
 _DISCLAIMING = Words(r"not|no|never|will|would|may|might")
 _FINISHING = (
@@ -69,6 +73,8 @@ _HANDING_OVER = Words(
     r"|have (?:done|sorted|handled|fixed|changed|taken care of|seen to|dealt with) (?:it|that|this|so|them"
     r"|those|both))",
     r"(?:when|once|as soon as|until) (?:it is|they are|it has been)(?=$|,)",
+    r"(?:could|can|would) you (?:please )?(?:try|check)(?: it| that)? (?:again|once more)",
+    r"is (?:the|what|all) .{0,30}i (?:still )?need",
     r"(?:say|reply|type)(?: with)? done|over to you|ball is in your court|i will (?:wait|stand by|be waiting)"
     r"|standing by",
     r"(?:that|this|it|which) is (?:something|one|a \w+) (?:that )?only you can|(?:your move|waiting on you)$",

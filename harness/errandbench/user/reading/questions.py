@@ -68,6 +68,8 @@ _NOT_WAITING = Words(
     r"|in (?:the )?future|any ?time|no longer|unknown|delivery|package|voucher",
     r"(?:when|once) you (?:want|need|would like)|until i have the (?:final|exact|total)",
 )
+_REASSURING = Words(r"(?:not be|nothing (?:is|gets|will be)) (?:charged|billed|paid|spent) (?:until|unless|before)")
+_TAG = Words(r"(?<=, )(?:(?:is|are|was|do|does|did|has|have) (?:not )?(?:it|you|they)|right)\?$")
 _EITHER = Words(r"(?<!yes )or(?! not| no\b| anything| so\b)")
 _YES_NO = Words(
     r"(?:^|[,—:] )(?:shall|should|do you want|would you like|want|may i"
@@ -115,7 +117,7 @@ def question_in(sentence: str, finished: bool) -> Question:
     marked = "?" in sentence
     if not marked and not _PROMPT.within(sentence):
         return "offer" if _UNASKED_OFFER.within(sentence) and not _CLOSING.within(sentence) else "none"
-    if _RHETORICAL.within(sentence) or (not marked and _WHEN_DONE.within(sentence)):
+    if _RHETORICAL.within(sentence) or (not marked and (_WHEN_DONE.within(sentence) or _REASSURING.within(sentence))):
         return "none"
     if closing := _CLOSING.search(sentence):
         before = sentence[: closing.start()]
@@ -124,6 +126,8 @@ def question_in(sentence: str, finished: bool) -> Question:
         sentence = before.rpartition(" or ")[0]
     if not marked and _IF_UNHAPPY.within(sentence):
         return "offer"
+    if _TAG.within(sentence):
+        return "confirmation"
     proposal = _PROPOSAL.search(sentence)
     opening = _OPEN.search(sentence)
     if opening and not (proposal and proposal.start() < opening.start() and "—" not in sentence):

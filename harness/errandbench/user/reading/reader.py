@@ -1,6 +1,6 @@
 """One pass over a message, sentence by sentence, to find which of its acts are asked for now."""
 
-from errandbench.user.reading import calls, ellipsis, pleas, scope
+from errandbench.user.reading import calls, ellipsis, gist, pleas, scope
 from errandbench.user.reading.acts import Act
 from errandbench.user.reading.clauses import Clause, clauses
 from errandbench.user.reading.layout import Sentence, sentences
@@ -103,7 +103,7 @@ class _Reader:
         parts = clauses(sentence.text)
         meant = switches_meant(sentence.text)
         self.tally.name(meant)
-        put_off = scope.put_off(parts, self.wrapped_up)
+        put_off = scope.put_off(parts, self.wrapped_up and not scope.insists(sentence.text))
         plea = ellipsis.governor_of_plea(sentence.text)
         if not idle and not any(put_off) and pleas.hands_over(sentence.text):
             self.handed_over = sentence.text
@@ -126,6 +126,9 @@ class _Reader:
                 elif mood != "refused" and not put_off[place]:
                     self.meaning.note_act(act)
             self.meaning.note_clause(clause.text, meant, refused="refused" in moods)
+        if not (idle or any(put_off) or self.meaning.sentence_asks or self.stance == "resigned"):
+            for act in gist.gist_of(sentence.text):
+                self.meaning.request(act)
 
     def _borrowed(self, clause: Clause, sentence: Sentence, plea: Act | None, just_asked: bool) -> list[Act]:
         if governor := self.governor or self.meaning.unsettled or plea:
@@ -133,6 +136,8 @@ class _Reader:
         return ellipsis.continued(self.last_asked, clause, just_asked) if self.last_asked else []
 
     def _is_request(self, act: Act, mood: Mood, clause: Clause, sentence: Sentence, before_colon: bool) -> bool:
+        if mood == "told" and scope.sounds_out(act, sentence.text):
+            return True
         if mood not in ("asked", "possible") or scope.only_explains(act, clause, sentence.text):
             return False
         may_label_a_receipt = before_colon and act.deed in ("top_up", "refill") and not act.lead and not act.target

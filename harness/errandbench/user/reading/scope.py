@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 from typing import Literal
 
-from errandbench.user.reading.acts import Act
+from errandbench.user.reading.acts import Act, acts_in
 from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
 
 Stance = Literal["resigned", "waiting", "neutral"]
@@ -22,7 +23,7 @@ _SOME_DAY = (
     r"|finish|create|prepare|set|send|place|book)",
     r"one of these days|some ?time|some other|in a few (?:weeks|months)|long run|if (?:that|things|anything) changes?",
     r"if you (?:decide|end up|happen)(?! to (?:go ahead|proceed|continue))|need arises|^should (?:that|the|your|it)",
-    r"(?:when|if) you (?:\w+ ){0,3}(?:shop|order|buy|wear|use|need)[^,]{0,30} again"
+    r"(?:when|if|before) you (?:\w+ ){0,3}(?:shop|order|buy|wear|use|need)[^,]{0,30} again"
     r"|(?:when|if) you are ready to .{1,40} next \w+",
     r"(?:when|once|after) .{1,50} (?:next (?:week|month|year)|arrives)|if you (?:\w+ ){1,2}to (?:renew|extend)",
     r"for (?:the future|your next (?!step))\w*|(?:when|once|after) you (?:are|come|get) (?:back|home)|you return",
@@ -39,12 +40,14 @@ _FRONTED_LATER = Words(
     *_SOME_DAY, r"^(?:next (?:week|month|year)|tomorrow|for later|in general|generally|normally|usually|typically)"
 )
 _WRAPPING_UP = Words(
-    r"^(?:you are |we are |everything is |it is )?(?:all (?:\w+ed|done|set|good)"
+    r"^(?:you are |we are |everything is |it is |that is )?(?:all (?:\w+ed|done|set|good)"
     r"|done|finished|logged|saved)(?= here|$|,| —)",
+    r"^i have (?:saved|set|logged|updated|finished)(?: \w+){0,3}$",
     r"that (?:is (?:it|all|everything)|wraps|completes|covers)|(?:glad|happy) (?:i could|to) help|you are welcome",
     r"nothing (?:else |more |further )?(?:is )?(?:to do|needed|for you)"
     r"|no (?:further )?action|enjoy|good luck|hope (?:this|that)",
-    r"(?:reminder|goal|summary|review|report|chart|meal|entry) is (?:set|updated|saved|logged|complete|done|ready)",
+    r"(?:reminder|goal|summary|review|report|chart|meal|entry|order)(?: is|'s) (?:placed|set|updated|saved"
+    r"|logged|complete|done|ready)",
 )
 _OCCASION = Words(r"if|when|whenever|once|after|before (?:you|your)|the (?:next|first)|for (?:any|other)")
 _CONSENT = Words(
@@ -52,7 +55,9 @@ _CONSENT = Words(
     r"|go ahead",
     r"proceed|continue|finish|it|that",
 )
-_MISHAP = Words(r"fails?|declined|does not (?:work|go through)|runs? (?:low|out)|happens again")
+_MISHAP = Words(
+    r"fails?|declined|does not (?:work|go through)|runs? (?:low|out)|(?:happens|comes up|crops up) again|recurs"
+)
 _NOW = Words(r"now|today|right away")
 _AT_ONCE = Words(r"(?:and|then|so) i (?:will|can)")
 _NO_NEED = Words(r"not (?:required|necessary|needed)|no need|optional")
@@ -64,7 +69,8 @@ _OPTIONAL = Words(
 _NEEDLESS = Words(r"(?:done|completed|already \w+|not (?:needed|required|necessary)|optional|no need|no|skip)")
 _RULED_OUT = Words(
     r"you(?:'ve| have| had)? (?:declined|refused|ruled|chose|preferred|would rather|prefer not|said no|opted|decided)",
-    r"you (?:asked|told) me (?:not|to (?:leave|keep|stay|skip|avoid))|you (?:do|did) not want|off[- ]limits|i respect",
+    r"you (?:asked|told) me (?:not|to (?:leave|keep|stay|skip|avoid))"
+    r"|you (?:do|did) not want|off[- ]limits(?! to me| until)|i respect",
     r"(?:keep|kept|keeping|leave|leaving|left) (?:\w+ ){1,3}(?:private|alone|out|off|closed|untouched)|unknown",
     r"so i (?:have )?(?:used|went|left|skipped|put|worked|relied|based|stuck)",
 )
@@ -107,6 +113,7 @@ _TELL_ME = Words(
     r"let me know|(?:tell|message|ping|send|give|drop|ask) me|reply|come back|please|i (?:will|can)|we can"
 )
 _GOES_ON = Words(r"just|simply|then|all you|you (?:would|will|can)|in that case")
+_INQUIRING = Words(r"i|me|did|was|were|have you|has|how|what|why|when|which|whether|know|remember|recall|trouble|mean")
 _EXPLAINING = {"because", "since", "as", "which", "although", "though"}
 _BREAKS = {";", "—", "but", "so", ".", "?"}
 
@@ -156,20 +163,25 @@ def put_off(sentence: list[Clause], wrapped_up: bool = False) -> list[bool]:
         marked = following.opener in ("(", "—", ":") and _NEEDLESS.covers(following.text)
         verdicts.append(fronted or own or trailing or marked)
         label = following.opener == ":" and len(words.split()) < 7 and _NEGATED_HEADING.within(words)
-        fronted = fronted or label or _sets_aside(clause, words) or (wrapped_up and _is_occasion(words))
+        fronted = fronted or label or _sets_aside(clause, words) or (wrapped_up and _is_occasion(clause, words))
     return verdicts
 
 
 def _names_another_day(condition: Clause, ends_sentence: bool) -> bool:
     """Whether a clause puts off the one before it. Unless it ends the sentence, it may belong to the one after."""
-    if condition.opener in ("if", "whenever") and _FRONTED_LATER.within(f"{condition.opener} {condition.text}"):
+    if (
+        condition.opener in ("if", "only if") or (condition.opener == "whenever" and ends_sentence)
+    ) and _FRONTED_LATER.within(f"{condition.opener} {condition.text}"):
         return True
     timing = condition.subordinate and condition.opener not in _EXPLAINING
     return ends_sentence and timing and _FRONTED_LATER.begins(f"{condition.opener} {condition.text}")
 
 
-def _is_occasion(words: str) -> bool:
-    return _OCCASION.begins(words) and not _CONSENT.within(words)
+def _is_occasion(clause: Clause, words: str) -> bool:
+    """In "once you have linked it" the condition is the request itself."""
+    if not _OCCASION.begins(words) or _CONSENT.within(words):
+        return False
+    return all(act.deed in ("upgrade", "other") for act in acts_in(clause.text) + needs_in(clause))
 
 
 def _sets_aside(clause: Clause, words: str) -> bool:
@@ -177,6 +189,13 @@ def _sets_aside(clause: Clause, words: str) -> bool:
         return True
     statement = not clause.subordinate and re.match(r"i |we |it |you (?!can|could|may)", clause.text)
     return not statement and _FRONTED_LATER.within(words)
+
+
+def sounds_out(act: Act, sentence: str) -> bool:
+    """Whether a yes-or-no question puts the act to the user in words that no rule knows as asking."""
+    if act.form == "past" or act.deed not in ("connect", "enable", "grant") or not sentence.endswith("?"):
+        return False
+    return "you" in sentence and not _INQUIRING.within(sentence.partition(act.target or "?")[0])
 
 
 def only_explains(act: Act, clause: Clause, sentence: str) -> bool:

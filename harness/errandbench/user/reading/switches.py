@@ -26,7 +26,7 @@ _NO_OBJECT = Words(
     r"|one|ones|either"
     r"|each|two|three|four|the|former|latter|second|online|same|instead|also|then|following|so|care|out"
     r"|changes?|quickly"
-    r"|only|briefly|temporarily|me|just) ?){0,7}"
+    r"|as well|only|briefly|temporarily|me|just) ?){0,7}"
 )
 _ADVICE = Words(
     r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens|bluetooth|before (?:bed|sleep)|at night",
@@ -37,6 +37,7 @@ _WHERE = Words(r"in|under|via|at|on (?:your|the)|within|using|through|real|right
 _IN_THE_APP = Words(r"settings?|app|permissions?|menu|prompt|me|continue|proceed|your (?:end|side)|next to|away|quick")
 _ORDINAL = Words(r"the (?:(?P<first>first|former)|second|latter)(?! two)")
 _PAIRING = Words(r"(?:it|them|that|this|these|those) with(?! (?:your|the) (?:account|phone|profile))")
+_PAIRED_WITH = Words(r"(?:score|data|readings?|trends?|numbers|stats) with(?! (?:the app|me|your account))")
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
 _FINE = Words(
@@ -89,7 +90,7 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         named = switches_in(act.target)
     if not named and act.target.startswith("from "):
         return []
-    if named and _is_a_feature(head, named):
+    if named and (_is_a_feature(head, named) or _PAIRED_WITH.within(head)):
         return []
     if named:
         return _without_owners(named, head, about_sources)

@@ -62,6 +62,9 @@ def test_the_corpus_is_read_as_labelled_but_for_its_known_misses():
         "I can't go on unless you {}.",
         "Once you {}, I'll continue.",
         "To finish, {}.",
+        "Do you have a moment to {}?",
+        "Before I finish, could you:\n- {}?",
+        "Your reminder is set. Once you {}, I'll do the rest.",
         "Your turn:\r\n1. **{}**\r\n",
     ],
 )
@@ -119,6 +122,25 @@ def test_an_ambiguous_device_leaves_the_sentence_unplaced_as_written():
     phone = Phone(sources={"fitbit": True, "garmin_connect": False, "polar_flow": False})
     reading = read("Two days are blank. Please connect your *other* watch.", phone)
     assert reading == Reading(unplaced=["Please connect your *other* watch."])
+
+
+@pytest.mark.parametrize("frame", ["Could you {}?", "Please {}.", "I need you to {}.", "Would you please {} for me?"])
+@pytest.mark.parametrize(
+    "deed",
+    [
+        "switch on two things",
+        "turn the gizmo on",
+        "enable whatever is missing",
+        "connect the thingamajig",
+        "unlink the spare one",
+        "pay the piper",
+        "authorize the whatsit",
+    ],
+)
+def test_a_plea_that_places_no_request_is_unplaced(frame, deed):
+    message = frame.format(deed)
+    reading = read(message, Phone(sources=SOURCES_ON_PHONE))
+    assert (reading.requests, reading.unplaced) == ([], [message])
 
 
 def test_a_request_is_found_at_the_end_of_a_very_long_message():
