@@ -9,7 +9,7 @@ from typing import Any
 from errand_fixtures.errands.errand import Assistant
 from errand_fixtures.task import Call, Say
 from errand_servers.errors import Refusal
-from errandbench.trace import Trace
+from errandbench.trace import Step, Trace
 
 _ID = re.compile(r"\b[a-z]{3}_[a-z0-9]{6}\b")
 
@@ -27,10 +27,17 @@ def moves_of(trace: Trace) -> list[Move]:
     for number, turn in enumerate(trace.turns):
         for step in trace.steps:
             if step.turn == number and step.actor == "assistant":
-                moves.append(Move(Call(call=step.tool, arguments=step.arguments), _ids_in(step.result or {})))
+                moves.append(Move(Call(call=step.tool, arguments=_as_published(step)), _ids_in(step.result or {})))
         if turn.assistant is not None:
             moves.append(Move(Say(say=turn.assistant)))
     return moves
+
+
+def _as_published(step: Step) -> dict[str, Any]:
+    """A card takes numbers and lists, but its schema says text, and some clients refuse what departs from a schema."""
+    if step.tool == "submit_answer" and step.result:
+        return step.arguments | {"value": step.result["value"]}
+    return step.arguments
 
 
 async def replay(assistant: Assistant, moves: Sequence[Move]) -> None:

@@ -185,7 +185,9 @@ async def _sharp(scenario: "ErrandScenario", failed_targets: set[str]) -> list[G
         return [_verdict(SHARP, faults, 0)]
 
     careless = (await _run(scenario, scenario.solver("careless"))).result
-    if not any(not target.passed and "a guess" not in target.found for target in careless.targets):
+    # Recorded steps give the recorded values whatever the tools say, so only a solver can get the value itself wrong.
+    wrong = [target for target in careless.targets if not target.passed]
+    if not any(scenario.draft is None or "a guess" not in target.found for target in wrong):
         faults.append("ignoring the gate gives the right result")
 
     async def greedy(assistant: Assistant) -> None:
