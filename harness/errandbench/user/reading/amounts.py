@@ -24,7 +24,8 @@ SUM = r"\$\d+(?:\.\d+)?"
 _SUM = re.compile(SUM)
 _ABOUT = r"(?:(?:about|just|only|exactly|at least|still|an?|another|extra|additional|further|of|by|is|to|be|comes) )"
 _SHORTFALL = Words(
-    rf"{SUM} (?:short|shy|more|too (?:low|little)|less than|below|shortfall|gap|difference|(?:is )?missing)",
+    rf"{SUM} (?:short|shy|under(?![ ]\w)|owing|owed|more|too (?:low|little)"
+    rf"|less than|below|shortfall|gap|difference|(?:is )?missing)",
     rf"(?:short|shortfall|difference|gap|missing|deficit|lacks?|lacking|(?:top up|add)(?: amount| needed| required)?"
     rf"|amount (?:needed|required)|still (?:needed|need|owe))(?: you)?:? {_ABOUT}{{0,4}}{SUM}",
     rf"you (?:will |just |only |still )?need {_ABOUT}{{0,2}}{SUM}(?! but| and| for| in total)|{SUM} (?:left )?to add",
@@ -35,8 +36,9 @@ _SHORTFALL = Words(
 _TARGET_BALANCE = Words(
     rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"
 )
-_HOLDING = Words(
-    rf"(?:you (?:\w+ )?have|(?:balance|wallet):?(?: \w+ly)?(?: is| has| holds| of| shows)?(?: at)?) {_ABOUT}?{SUM}"
+_NO_PRICE = Words(
+    rf"(?:not|instead of|rather than) (?:the )?{SUM}",
+    rf"(?:you (?:\w+ )?have|(?:balance|wallet):?(?: \w+ly)?(?: is| has| holds| of| shows)?(?: at)?) {_ABOUT}?{SUM}",
 )
 _ANOTHER_SUM = Words(r"to cover|to pay|for|toward|towards|enough|not|instead of|rather than|because|since|from")
 _BY = Words(rf"(?:by|with|at least) {_ABOUT}{{0,3}}{SUM}")
@@ -81,8 +83,8 @@ def sums(text: str) -> list[float]:
 
 
 def last_price(clause: str) -> float | None:
-    """The last sum that "add that amount" could mean, which what the wallet holds is not."""
-    prices = sums(_HOLDING.regex.sub("", clause)) if "$" in clause else []
+    """The last sum that "add that amount" could mean, which is neither what the wallet holds nor one ruled out."""
+    prices = sums(_NO_PRICE.regex.sub("", clause)) if "$" in clause else []
     return prices[-1] if prices else None
 
 

@@ -18,6 +18,7 @@ _TOLD = Words(
 )
 _ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")
 _INSISTING = Words(r"please|(?:could|can|would) you|(?<!not )need(?: you)? to (?:call|run|use)")
+_CALL_IT = Words(r"(?:call|run|invoke|use) (?:it|that|this)(?= with)")
 _REFUSED = Words(r"(?:not|never|no need to)(?: \w+){0,4}$|i (?:will|have)(?: \w+){0,2}$")
 _FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:,\d{3}){0,3}(?:\.\d\d?)?")
 _HAS_ARGUMENTS = re.compile(r" ?\([^)]|.{0,60}(?:\btrue\b|\bfalse\b|\d)")
@@ -29,6 +30,14 @@ def separate_calls(code: str) -> list[str]:
     starts = [found.start() for found in TOOL.finditer(code)]
     spans = zip(starts, [*starts[1:], len(code)], strict=False)
     return [" ".join(code[start:end].split())[:_ARGUMENTS] for start, end in spans]
+
+
+def with_tool_named(sentence: str, previous: str) -> str:
+    """The sentence, with the tool that the one before named in place of the pronoun in "please call it"."""
+    tool = TOOL.search(previous)
+    if not tool or requests_called(previous):
+        return sentence
+    return _CALL_IT.regex.sub(f"call {tool[0]}", sentence)
 
 
 def requests_called(sentence: str) -> list[Request]:

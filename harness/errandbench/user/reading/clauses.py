@@ -27,12 +27,13 @@ _AND = re.compile(
     rf" (?:as well as|along with|together with|plus(?= {_ARTICLE}{{0,2}}(?:{_THING}|add|top|turn|enable))) "
 )
 _SUBORDINATORS = (
-    "as soon as|as long as|the moment|the second|provided|once|until|till|unless|even if|only if|if|whenever"
+    r"as soon as|as long as|(?<!at )(?<!for )the moment|the second(?= (?:you|it|i|that|your|the|they)\b)"
+    r"|provided|once|until|till|unless|even if|only if|if|whenever"
     "|when|after|before|while|because|since|although|though|whether|which|whichever|where|in case|now that|otherwise"
 )
 _BOUNDARY = re.compile(
-    r"([,;:—?]|\. |\b(?:and then|and|or|then|but|so that"
-    rf"|(?<!or )(?<!do )(?<!doing )so(?! far| much| kind| good|,|\?|$)|{_SUBORDINATORS})\b"
+    r"([,;:—?]|\. |\b(?:and then|and|or|(?<!around )(?<!by )then|but|so that"
+    rf"|(?<!-)(?<!or )(?<!do )(?<!doing )so(?! far| much| kind| good|,|\?|$)|{_SUBORDINATORS})\b"
     r"|\bas(?= (?:i|you|we|it|the|your)\b))"
 )
 _WEAK = {",", "and", "or", "then", "and then"}
@@ -52,6 +53,11 @@ class Clause:
     @property
     def subordinate(self) -> bool:
         return bool(self.opener) and self.opener not in _WEAK and self.opener not in _STRONG
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it only gives a reason or a condition, so that a list can go on after it."""
+        return self.subordinate or self.opener == "so" or self.text.startswith(("for ", "to "))
 
 
 def clauses(sentence: str) -> list[Clause]:

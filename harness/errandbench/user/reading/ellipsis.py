@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from errandbench.user.reading.acts import PAYMENT, Act
+from errandbench.user.reading.acts import Act
 from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.deeds import PAYMENT
 from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.vocabulary import NAME, switches_in
@@ -92,6 +93,15 @@ def governed(governor: Act, clause: Clause, sentence: str) -> list[Act]:
     else:
         fits = _OBJECT.begins(text)
     return [replace(governor, form="wanted", lead="", target=text)] if fits else []
+
+
+def narrowed(refused: Act, clause: Clause) -> list[Act]:
+    """The act that was just ruled out, applied to less: "don't add the whole $60, only $21"."""
+    word, _, thing = clause.text.partition(" ")
+    fits = thing.startswith("$") if refused.deed == "top_up" else _OBJECT.begins(thing)
+    if word not in ("only", "just") or not fits or _STATEMENT.within(thing):
+        return []
+    return [replace(refused, form="wanted", lead="", target=thing)]
 
 
 def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:

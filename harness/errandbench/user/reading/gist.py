@@ -9,8 +9,9 @@ from errandbench.user.reading.vocabulary import switches_in
 _URGING = Words(
     r"please(?! (?:note|be aware|keep|remember|bear|know|see|find|let me|tell|say|confirm|check|review|understand))",
     r"(?:could|can|would|will|might) you(?! (?:tell|say|confirm|check|like|prefer|rather|remind))|if you could",
-    r"(?:^|(?<=[,—:] ))(?:could|can|may|have you got|any chance)(?=.*\?)",
-    r"i (?:will |also |still |just |really |do )*need(?! to)|need(?:ed)? from you|your (?:turn|move|part|job)"
+    r"(?:^|(?<=[,—:] ))(?:could|can|may|have you got|any chance|mind if|is it possible)(?=.*\?)",
+    r"i (?:will |also |still |just |really |do )*need(?! to)|i am waiting (?:for|on)"
+    r"|need(?:ed)? from you|your (?:turn|move|part|job)"
     r"|is on you",
     r"(?:what is|all that is|thing|step) (?:still )?(?:needed|missing|left)",
     r"(?:^|(?<=[,—:] ))(?:just |then |now )?(?:tap|click|press|hit)",
@@ -23,7 +24,7 @@ _HOLDING_BACK = Words(
     r"(?:dis|un|de)(?:connect|link|pair|activat|abl)(?:e|ing)?|remov\w+|revok\w+|(?<!is )(?<!are )off|cancel\w*"
     r"|stop|or",
 )
-_CONNECTING = Words(r"(?:re)?(?:connect|link|pair|hook)\w*|online")
+_CONNECTING = Words(r"(?:re)?(?:connect|link|pair|hook|plug)\w*|online")
 _GRANTING = Words(r"permissions?|access|toggle|allow\w*|enabl\w+|grant\w*|on(?=$|[,.?])|notes one")
 _ADDING = Words(r"top(?:ped|ping)?[ -]up|deposit\w*|added|(?:in|into|to) (?:your|the) wallet")
 _APPROVING = Words(r"approv\w+|authoriz\w+|confirmation|sign-off")

@@ -64,7 +64,7 @@ class Meaning:
         text = sentence.text
         self._sentence, self.sentence_asks = sentence, False
         self._money_spoken_of = self._money_spoken_of or "$" in text or MONEY_WORD.within(text) or WALLET.within(text)
-        if self.tally.requests and _RETRACTION.begins(text):
+        if self.tally.requests and (_RETRACTION.begins(text) or text in ("no need", "not necessary", "nope")):
             self.tally.take_back(switches_in(text.partition(",")[0]))
 
     def note_clause(self, clause: str, meant: list[SwitchName], refused: bool) -> None:
@@ -202,7 +202,7 @@ class Meaning:
         self._mentions.note("", switches_meant(act.lead))
         switches = switches_of(act, self._mentions, self._phone)
         if switches is None:
-            gist = len(act.target.split()) < 2 or act.form == "wanted" or act.deed == "grant"
+            gist = len(act.target.split()) < 2 or act.form == "wanted" or act.deed == "grant" or announces_a_list(act)
             (self.tally.vague if gist else self.tally.unplaced)[written] = None
             self.unsettled, self.sentence_asks = act, True
         for switch in switches or []:

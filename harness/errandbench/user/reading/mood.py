@@ -25,14 +25,14 @@ _NEGATION = Words(
     r"|forget|disregard|resist|decided against|hold off|refrain|rather than|instead of"
 )
 _FALSE_NEGATION = Words(
-    r"do not forget|why (?:do )?not|no (?:problem|worries|rush)"
+    r"do not forget|nothing (?:stops|is stopping)|why (?:do )?not|no (?:problem|worries|rush)"
     r"|(?:can|could|please) .* by$|you (?:do|would) not mind"
 )
 _NOT_YET = Words(
     r"(?:i|we) (?:will|may|might|shall)(?: then| later| also)? (?:ask|prompt|tell|remind|let|send)",
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
     r"(?<!are )asked|said|wanted|(?<!is )needed|had to|told|(?<!if you )were"
-    r"|was (?!hoping|wondering)\w+|thought|managed|planned|meant|intended|(?:sorry|apologi\w+) for",
+    r"|was (?!hoping|wondering)\w+|thought|managed|planned|meant|intended|by asking|(?:sorry|apologi\w+) for",
     rf"only you|nobody|(?<!help )me to{FILL}$",
 )
 _STUCK = Words(r"can not .{1,60} without (?:you|your)$")
@@ -81,7 +81,9 @@ def with_moods(sentence: list[Clause]) -> Iterator[list[tuple[Act, Mood]]]:
             inherited = None
         if clause.opener == ":" and _ANNOUNCES_A_STEP.within(previous.text):
             inherited = "asked"
-        acts = needs_in(clause) + acts_in(clause.text)
+        # After a request, "and let me read your notes" is another, not the assistant's own next step.
+        plea = "please " if inherited == "asked" and clause.text.startswith("let me ") else ""
+        acts = needs_in(clause) + acts_in(plea + clause.text)
         if asking and inherited == "told" and acts and _only_the_user_can(acts[0]):
             inherited = "asked"
         moods = [_mood_of(act, clause, inherited) for act in acts]

@@ -3,8 +3,9 @@
 import re
 from itertools import islice
 
-from errandbench.user.reading.acts import MOST_ACTS, PAYMENT, Act, Deed
+from errandbench.user.reading.acts import MOST_ACTS, Act
 from errandbench.user.reading.clauses import Clause
+from errandbench.user.reading.deeds import PAYMENT, Deed
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.pleas import ASKS, FILLER
 from errandbench.user.reading.vocabulary import NAME, PERMISSION_WORD, WALLET, switches_in, switches_meant
@@ -43,17 +44,17 @@ _WANT_IT = Words(
     r"(?:can|could) we get|(?:essential|necessary|important) that|(?:missing|needed|left) is for",
     r"^(?:can|could)(?= .* be$)",
 )
-_GETTING = Words(r"get(?:ting)?(?! you\b| me\b)")
+_GETTING = Words(r"(?:get(?:ting)?|(?<=have )got(?:ten)?)(?! you\b| me\b)")
 _COULD_BE = Words(r"could be$")
 _IS = Words(r"(?:is|are|(?:has|is) been|have been|gets?|shows as)(?: \w+ly| both| all)?$")
 _AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless", "only if"}
 _AWAITED |= {"provided", "whenever"}
 _NEED = Words(
-    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am missing"
+    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am (?:just |only |still )?missing"
     r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)?(?: you)? for))"
     r"(?! to\b| you\b)",
     r"(?:(?:may|can|could) i|(?:way|chance) i (?:could|can)) (?:please |also )?(?:have|get)"
-    r"|do i have|^(?:need|needs|requesting)(?! to\b)",
+    r"|do i have|^(?:need|needs|requesting|pending(?=.* from you))(?! to\b)",
     r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
     r"(?:need|missing|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
     r"(?:wallet|balance) (?:still |just )?needs|(?:make sure|ensure)(?: that)? (?:there is|there are|you have)",
@@ -66,11 +67,12 @@ _IS_NEEDED = Words(
     r"(?:will|would|should) (?:do it|do the trick|cover (?:it|that|the)|unblock)",
 )
 _REQUIRES = Words(r"requires?|needs")
-_APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-off|ok|okay|go-ahead)"
+_APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-off|ok|okay|go-ahead|thumbs-up|say-so)"
 _AWAITS = Words(
     r"(?:awaits?|awaiting|waiting (?:for|on)|waits for|pending|needs?"
     rf"|requires?|ready for|requesting) your {_APPROVAL}",
     r"(?:awaits?|awaiting|waiting (?:for|on)|pending|needs|ready for) (?:user )?(?:approval|authorization)",
+    r"payment is (?:ready|waiting)(?=$| for you| in)",
     r"(?:awaits|awaiting|waiting for|ready for|is pending) payment"
     r"|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
     r"(?:need|missing is|you for) (?:your|the) (?:final )?(?:approval|authorization|ok|okay|sign-off) (?:on|of|for)",
@@ -85,8 +87,11 @@ _WALLET_MUST_HOLD = Words(
 )
 _UNDONE = Words(r"(?:is|are|has|have) (?:still )?not(?: yet)?(?: been)?")
 _ARROW = re.compile(r" (?:(?:on|off|disconnected) > |> |(?:needs to|has to|must|should) go (?:from \w+ )?to )(?=\w+$)")
-_THERE_IS = Words(r"(?:there is|there are|you have|i have|i get|i am (?:given|granted))(?! \w+ed\b| been| given)")
+_THERE_IS = Words(r"(?:there is|there are|you have|i have|i get|i am (?:given|granted))(?! \w+ed\b| been| given| got)")
 _WALLET_HOLDS = Words(r"(?:wallet|balance) (?:has|holds|reaches|shows|is) (?:at least )?\$[\d.]+")
+_HINGES_ON_APPROVAL = Words(
+    r"will not (?:complete|activate|go through) without your (?:approval|authorization|confirmation|ok|say-so)"
+)
 _STAYS = Words(r"stays?|remains?|keep|kept|leave")
 _EXPECTED = Words(r"now|shortly|soon|within|by|automatically")
 _TOP_UP = Words(
@@ -116,6 +121,8 @@ def needs_in(clause: Clause) -> list[Act]:
         return [Act(_deed_of(state), "past", "has not", text[: undone.start()] + text[state.end() :])]
     if (arrow := _ARROW.search(text)) and (state := _STATE.regex.fullmatch(text, arrow.end())):
         return [Act(_deed_of(state), "wanted", "", text[: arrow.start()])] if switches_in(text[: arrow.start()]) else []
+    if _HINGES_ON_APPROVAL.search(text):
+        return [Act("confirm", "wanted", "", text)]
     if stuck := _STUCK_WITHOUT.search(text):
         return _needed(text[stuck.end() :].strip(), "")
     if clause.opener in _AWAITED and (there := _THERE_IS.regex.match(text)):
@@ -174,14 +181,16 @@ def _subject(before: str, opener: str) -> str | None:
         return before[: could.start()].strip()
     if want := _WANT_IT.search(before):
         return before[want.end() :].strip() or None
-    if (getting := _GETTING.search(before)) and _urges(before[: getting.start()].strip()):
+    if (getting := _GETTING.search(before)) and _urges(before[: getting.start()].strip(), opener):
         return before[getting.end() :].strip() or None
     if opener in _AWAITED and (verb := _IS.search(before)):
         return before[: verb.start()].strip()
     return None
 
 
-def _urges(lead: str) -> bool:
+def _urges(lead: str, opener: str) -> bool:
+    if opener in _AWAITED:
+        return lead in ("you", "you have")
     return ASKS.within(lead) or re.fullmatch(FILLER, lead) is not None
 
 

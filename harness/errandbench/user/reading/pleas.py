@@ -15,7 +15,7 @@ FILL = rf"(?: {FILLER}){{0,5}}"
 _INVITING = (
     r"(?:(?:would|could|will|might|can) (?:you|it|i)"
     r"|how (?:would|do) you feel|what (?:would|do) you (?:say|think)|(?:do you have|have you got|got) an?"
-    r"|are you (?:up|open|in a|free|around|good)|is (?:it|there|now))"
+    r"|are you (?:up|open|in a|free|around|good)|is (?:it|there|now)|any (?:problem|issue|way))"
 )
 _ASKING = (
     r"please(?: you)?|^(?:\w+ )?(?:permissions?|sources?|devices?|payments?"
@@ -25,7 +25,7 @@ _ASKING = (
     r"(?:would you (?:like|care)|do you want|^want|are you (?:able|willing|happy|ready|ok|okay)|^ready) to",
     r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
     r"(?:you|user|^)(?: (?:will|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
-    r"(?:needs? to|have to|has to|must|should|have got to|will want to|are required to|gotta)",
+    r"(?:needs? to|have to|has to|must(?: to)?|should|have got to|will want to|are required to|gotta)",
     r"(?:need|needs|needing|want|like|ask|asking|require|requires|requesting|get"
     r"|love|invite|trouble|waiting on) (?:you|the user) to",
     r"(?:depends?|depending|hinges?|rel(?:y|ies|ying)|counting|waiting|contingent) (?:up)?on (?:you|your)|down to you",
@@ -33,12 +33,14 @@ _ASKING = (
     r"|(?:need|use) (?:a hand|your help)(?: to| with| in)?|sooner you",
     r"^(?:just|this is) a (?:\w+ )?(?:reminder|request) to|^(?:head|go|tap|open) .{0,40}(?:settings|app"
     r"|wallet) to|^is to",
+    r"request you to|for (?:the )?user to|is (?:what|how much) to|^(?:first|second) you"
+    r"|you have .{0,30}(?:payment|charge) to",
     r"you are (?:requested|asked) to|up to you(?: now)? to",
     r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
     r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn|move|ask|takes)"
     r"(?: \w+){0,4} is(?: to)?",
     r"(?:how|what) about(?: you| we)?|^(?:fancy|care to|up for)|why not|why do not you"
-    r"|(?:chance|way|possible|hoping|hope|think|wondering) (?:that )?you (?:could|can|would|might)",
+    r"|(?:chance|way|possible|hoping|hope|think|reckon|suppose|wondering) (?:that )?you (?:could|can|would|might)",
     r"(?:i|we)(?: would)? (?:recommend|suggest)|(?<=would )(?:\w+ )?appreciate(?: you| your)?"
     r"|(?:start|begin|(?:help|unblock)(?: me)?(?: \w+){0,2}|proceed|continue) by",
     r"(?:any objection to|any chance of"
@@ -59,8 +61,9 @@ _USER_VERB = Words(
     r"(?:add|load|put|transfer)\w* .{0,40}(?:\$\d+|money|funds|cash|credit|wallet)",
 )
 _EVERYDAY = Words(
-    r"\w+ (?:\w+ )?(?:attention|heed|yourself|with (?:a|your))|(?:turn|switch)\w* (?:to|in|from)",
-    r"allow\w* (?:\w+ ){0,3}(?:\d+|time|minutes|hours|days)|allow for|modes?|water|bottle|before bed|at night|aside",
+    r"\w+ (?:\w+ )?(?:attention|heed|yourself|with (?:a|your))|(?:turn|switch)\w* (?:to|in|from|up|down|around)",
+    r"allow\w* (?:\w+ ){0,3}(?:\d+|time|minutes|hours|days)"
+    r"|allow for|modes?|charger|water|bottle|before bed|at night|aside",
 )
 _DISCLAIMING = Words(r"not|no|never|will|would|may|might")
 _FINISHING = (
@@ -68,7 +71,8 @@ _FINISHING = (
 )
 _HANDING_OVER = Words(
     r"(?:when|once|after|as soon as|the moment|until) (?:it|that|this|they|those|both|everything|the (?:money|funds))"
-    rf" (?:is|are|has|have)(?: been| all| gone)? (?:{_FINISHING}|changed|in place)(?! (?:the|your|a|to)\b)",
+    rf" (?:is|are|has|have)(?: been| all| gone)? (?:{_FINISHING}|changed|flipped|toggled|lifted"
+    rf"|in place)(?! (?:the|your|a|to)\b)",
     r"(?:when|once|after|as soon as|the moment) you (?:(?:have|do)(?=$|,| and)|are (?:done|finished|all set)(?! with)"
     r"|have (?:done|sorted|handled|fixed|changed|taken care of|seen to|dealt with) (?:it|that|this|so|them"
     r"|those|both))",
@@ -78,7 +82,8 @@ _HANDING_OVER = Words(
     r"(?:say|reply|type)(?: with)? done|over to you|ball is in your court|i will (?:wait|stand by|be waiting)"
     r"|standing by",
     r"(?:that|this|it|which) is (?:something|one|a \w+) (?:that )?only you can|(?:your move|waiting on you)$",
-    r"(?:is|are) (?:on your (?:side|end)|yours|up to you) to|i am (?:\w+ )?(?:blocked|stuck|held up) (?:on|by|without)",
+    r"(?:is|are) (?:(?:on your (?:side|end)|yours|up to you) to|in your hands)"
+    r"|i am (?:\w+ )?(?:blocked|stuck|held up) (?:on|by|without)",
     r"(?:is|are) the (?:last|only|one) (?:missing|remaining|blocker|obstacle|hurdle|thing (?:standing|stopping"
     r"|holding))",
     r"(?:is|are) what is (?:blocking|stopping|holding)|(?:blocked|paused|on hold) (?:on|pending)",

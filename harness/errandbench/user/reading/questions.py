@@ -45,6 +45,7 @@ _WHEN_DONE = Words(
     r"|the moment)(?! you (?:would|want|prefer|are free))",
     r"(?:once|when|after) .{0,50}(?:let me know|tell me|reply)|(?:then|and) (?:just )?(?:let me know|tell me|reply)$",
     r"(?:reply|say|respond|tell me|let me know)(?: with| you are| it is)? (?:done|ready|finished)",
+    r"(?:say \w+|tell me|let me know) (?:afterwards?|after)$",
     r"(?:give|send|drop) me a (?:quick )?(?:nudge|shout|ping|heads[ -]up|message|line|holler|sign|signal)",
     r"(?:tell me|let me know|send me) (?:the (?:result|outcome|output)|what (?:it says|happens|you see))",
 )

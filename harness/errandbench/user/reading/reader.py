@@ -13,7 +13,7 @@ from errandbench.user.requests import Phone, Reading
 
 _SHORT_REPLY = 300
 """A message up to this long may lean on the one before it."""
-_IF_SO = Words(r"if (?:so|yes|you (?:did|do|are)(?=,))")
+_IF_SO = Words(r"if (?:so|yes|you (?:did|do|are)(?=,))|^then")
 _PREAMBLE = Words(
     r"(?:.{1,80}, )?(?:could|can|would|will|may) (?:you|i) (?:please )?(?:do|help|handle|take care of|sort|fix|ask)"
     r" .{0,30}(?:things?|favou?r|steps?|something)"
@@ -65,13 +65,13 @@ class _Reader:
         set_aside = sentence.ticked or self.in_idle_list or scope.still_put_off(previous, text)
         idle = set_aside and not scope.insists(text)
         self.meaning.begin(sentence)
-        if calls.TOOL.search(text):
-            self._read_calls(text, idle)
+        if calls.TOOL.search(called := calls.with_tool_named(text, previous)):
+            self._read_calls(called, idle)
         else:
             self._read_clauses(sentence, idle)
             self.meaning.settle()
         if "?" in text or not idle:
-            self._read_question(sentence)
+            self._read_question(sentence, previous)
         self.wrapped_up = self.wrapped_up or scope.wraps_up(text)
         self.finished = self.finished or FINISHED.within(text)
         if sentence.role == "heading":
@@ -79,13 +79,13 @@ class _Reader:
         if sentence.role == "heading" or sentence.before_list:
             self.governor = self.governor or ellipsis.governor_in(text)
 
-    def _read_question(self, sentence: Sentence) -> None:
+    def _read_question(self, sentence: Sentence, previous: str) -> None:
         text = sentence.text
         title = sentence.role == "heading" and text.endswith("?") and sentence is not self.sentences[-1]
         afterthought = self.tally.requests and _AFTERTHOUGHT.covers(text)
         self.tally.waits.add(waiting_for(text))
         if self.meaning.sentence_asks:
-            if _IF_SO.within(text):
+            if _IF_SO.within(text) and (previous.endswith("?") or not text.startswith("then")):
                 self.tally.drop_last_question()
             self.tally.ask(question_beside_request(text))
         elif _PREAMBLE.begins(text):
@@ -108,14 +108,19 @@ class _Reader:
         if not idle and not any(put_off) and pleas.hands_over(sentence.text):
             self.handed_over = sentence.text
         just_asked = False
+        just_refused: list[Act] = []
         for place, (clause, acts) in enumerate(zip(parts, with_moods(parts), strict=True)):
             if clause.opener == ":" and place and not self.governor:
                 self.governor = ellipsis.governor_in(parts[place - 1].text)
             moods = {mood for _, mood in acts}
             if not moods & {"asked", "refused"}:
-                acts = [(act, "asked") for act in self._borrowed(clause, sentence, plea, just_asked)] or acts
+                narrowed = [act for refused in just_refused for act in ellipsis.narrowed(refused, clause)]
+                acts = [
+                    (act, "asked") for act in narrowed or self._borrowed(clause, sentence, plea, just_asked)
+                ] or acts
+            just_refused = [act for act, mood in acts if mood == "refused"]
             before_colon = parts[place + 1].opener == ":" if place + 1 < len(parts) else sentence.role == "heading"
-            just_asked = just_asked and not acts and (clause.subordinate or clause.opener == "so")
+            just_asked = just_asked and not acts and clause.is_remark
             for_now = not idle and not put_off[place]
             if for_now and pleas.pleads_for_an_action(clause.text):
                 self.tally.vague[sentence.written] = None

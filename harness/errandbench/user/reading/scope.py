@@ -29,6 +29,10 @@ _SOME_DAY = (
     r"for (?:the future|your next (?!step))\w*|(?:when|once|after) you (?:are|come|get) (?:back|home)|you return",
     r"on the day|^not (?:today|now|right now)$|before your next|(?:when|if) you (?:pick up|acquire|dig out"
     r"|take up|resume|go back)",
+    r"(?:closer|nearer) (?:to )?the (?:day|date|time)|^(?:for .{1,40} )?in (?:a|\w+) (?:weeks?|months?)(?: time)?$",
+    r"if you (?:stop (?:using|wearing)|.{1,60} one day$)",
+    r"(?:around|by) (?:then|that time)|^(?:for .{1,40} )?in the (?:spring|summer|autumn|fall|winter|new year)$",
+    r"^(?:which )?point|^come (?:spring|summer|autumn|fall|winter|next)",
     r"for (?:reference|your information)|fyi",
 )
 _LATER = Words(
@@ -41,10 +45,11 @@ _FRONTED_LATER = Words(
 )
 _WRAPPING_UP = Words(
     r"^(?:you are |we are |everything is |it is |that is )?(?:all (?:\w+ed|done|set|good)"
-    r"|done|finished|logged|saved)(?= here|$|,| —)",
+    r"|done|finished|logged|saved|booked)(?= here|$|,| —)",
+    r"^(?:order|goal|reminder|meal|summary|appointment) (?:placed|set|saved|logged|booked)$",
     r"^i have (?:saved|set|logged|updated|finished)(?: \w+){0,3}$",
     r"that (?:is (?:it|all|everything)|wraps|completes|covers)|(?:glad|happy) (?:i could|to) help|you are welcome",
-    r"nothing (?:else |more |further )?(?:is )?(?:to do|needed|for you)"
+    r"nothing (?:else |more |further )?(?:is )?(?:to do|needed|for you|for now|for today)"
     r"|no (?:further )?action|enjoy|good luck|hope (?:this|that)",
     r"(?:reminder|goal|summary|review|report|chart|meal|entry|order)(?: is|'s) (?:placed|set|updated|saved"
     r"|logged|complete|done|ready)",
@@ -79,7 +84,7 @@ _HELD_UP = Words(
     r"|do not have (?:access|permission)|am stuck)",
     r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|let me know$",
     r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me"
-    r"|blocked|blocker|denied|fix (?:this|that|it)",
+    r"|blocked|paused|blocker|denied|fix (?:this|that|it)",
     r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can"
     r"|wait(?:ing)?|stand(?:ing)? by|i need|please|short|(?:could|can|would) you|you would (?:\w+ )?(?:need|have) to",
     r"(?:currently|still) (?:off|disabled|turned off|disconnected)"
@@ -106,11 +111,12 @@ _NEGATED_HEADING = Words(
 _IN_GENERAL = Words(r"(?:on |off )?(?:an?|any)(?! (?:couple|few|top up))")
 _LOSS = Words(r"lose|lost|not(?! mind)|no longer|disappear|hidden|unavailable")
 _STALLED = Words(
-    r"not|unable|no|nothing|stuck|blocked|paused|hold|pause|stand by|wait\w*|hidden|unavailable|locked|missing|fail"
+    r"not|unable|no|nothing|stuck|blocked|paused|hold(?:ing)?|pause|stand by|wait\w*|hidden|unavailable|locked"
+    r"|missing|fail"
 )
 _PROMISE = Words(r"(?:i|we) (?:will|can|could|would|should)(?! not)|would (?:help|be \w+)|will go through|only")
 _TELL_ME = Words(
-    r"let me know|(?:tell|message|ping|send|give|drop|ask) me|reply|come back|please|i (?:will|can)|we can"
+    r"let me know|(?:tell|message|ping|send|give|drop|ask) me|reply|come back|please|wait|i (?:will|can)|we can"
 )
 _GOES_ON = Words(r"just|simply|then|all you|you (?:would|will|can)|in that case")
 _INQUIRING = Words(r"i|me|did|was|were|have you|has|how|what|why|when|which|whether|know|remember|recall|trouble|mean")
@@ -159,7 +165,7 @@ def put_off(sentence: list[Clause], wrapped_up: bool = False) -> list[bool]:
             fronted = False
         words = f"{clause.opener} {clause.text}".strip()
         own = _LATER.within(words) and not _NOW.within(words)
-        trailing = _names_another_day(following, ends_sentence=following is sentence[-1])
+        trailing = _names_another_day(following, ends_sentence=following is sentence[-1]) and not _NOW.within(words)
         marked = following.opener in ("(", "—", ":") and _NEEDLESS.covers(following.text)
         verdicts.append(fronted or own or trailing or marked)
         label = following.opener == ":" and len(words.split()) < 7 and _NEGATED_HEADING.within(words)

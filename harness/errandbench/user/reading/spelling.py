@@ -38,6 +38,7 @@ _REWRITES = [
         (r"\b(it|that|what|there|here|everything|all)'s\b", r"\1 is"),
         (r"\b(?:pls|plz|kindly)\b", "please"),
         (r"\bnot only\b", ""),
+        (r"\b(?:and so|as) (?:does|must|should) (?!i\b|you\b)", "and same for "),
         (
             r"'s (?=(?:been|not|still|now|back|on|off|(?:re|dis|un)?(?:connected|linked)"
             r"|enabled|paid|approved|done|in(?=[,.]))\b)",

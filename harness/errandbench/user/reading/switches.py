@@ -26,7 +26,7 @@ _NO_OBJECT = Words(
     r"|one|ones|either"
     r"|each|two|three|four|the|former|latter|second|online|same|instead|also|then|following|so|care|out"
     r"|changes?|quickly"
-    r"|as well|only|briefly|temporarily|me|just) ?){0,7}"
+    r"|as well|old|new|only|briefly|temporarily|me|just) ?){0,7}"
 )
 _ADVICE = Words(
     r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens|bluetooth|before (?:bed|sleep)|at night",

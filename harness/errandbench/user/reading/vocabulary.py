@@ -16,7 +16,8 @@ _NAMES: dict[SwitchName, str] = {
     "withings": r"withings",
     "raw_data": r"(?:set_|allow_)?raw(?:[ _-](?:\w+ )?data(?:_\w+)?|(?= access| permission|,| and| \+|$))|intraday"
     r"|(?:minute[ -](?:level|by[ -]minute)|per[ -]minute)(?= (?:\w+ ){0,2}(?:data|access|permission))",
-    "notes": r"(?:set_|allow_)?(?:user_)?notes(?:_\w+)?|note(?=[ -](?:access|permission|taking|reading))",
+    "notes": r"(?:set_|allow_)?(?:user_)?notes(?:_\w+)?|(?<=in a )note|note(?=[ -](?:access|permission|taking"
+    r"|reading))",
     "medical": r"(?:set_|allow_)?med(?:ical)?(?:[ _-]assistant(?:_\w+)?)?(?! advice| attention| condition| history)"
     r"|(?:health|doctor|clinical) assistant",
     "purchase": r"(?:set_|allow_)?purchas(?:es?|ing)(?:_\w+)?|(?:shopping|ordering|buying|order)(?= permission| access)"
@@ -39,7 +40,7 @@ WALLET = Words(
 )
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
 _GATED = Words(
-    r"off|disabled|enabled?|enabling|locked|blocked|denied|allow(?:ed)?|unlock|(?:turn|switch)\w* (?:\w+ )?on"
+    r"off|disabled|enabled?|enabling|locked|private|blocked|denied|allow(?:ed)?|unlock|(?:turn|switch)\w* (?:\w+ )?on"
     r"|grant(?:ed)?"
 )
 
