@@ -21,7 +21,7 @@ async def _echo(context, params):
 
 
 def server():
-    return Server("echo", on_list_tools=_list, on_call_tool=_echo)
+    return Server("echo", on_list_tools=_list, on_call_tool=_echo, get_tool_input_schema=lambda _: None)
 
 
 def client(to):

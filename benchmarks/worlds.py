@@ -8,10 +8,11 @@ import anyio
 
 from benchmarks.figure import Figure
 from errand_servers.services import ASSISTANT_TOOLS
-from errand_servers.wallet.tables import Wallet
 from errand_servers.world import Snapshot, World
 from errandbench import suites
 from errandbench.episode import Episode
+
+_FIRST_QUERY = "SELECT * FROM wallet"
 
 
 def _side_by_side(*works, rounds=1000):
@@ -30,11 +31,11 @@ def reset():
 
     def ours():
         episode.reset()
-        episode.world.one(Wallet)
+        episode.world.connection.execute(_FIRST_QUERY).fetchall()
 
     def baseline():
         bare.deserialize(image)
-        bare.execute("SELECT * FROM wallet").fetchall()
+        bare.execute(_FIRST_QUERY).fetchall()
 
     return [Figure("reset and first query / `deserialize` and first query", *_side_by_side(ours, baseline), "ms", 2)]
 

@@ -79,6 +79,9 @@ class DecisionInput(BaseModel):
     content: Any
 
 
+_AFRESH = {"ending": None, "usage": Usage(), "user_usage": Usage(), "seconds": 0}
+
+
 class Trace(BaseModel):
     turns: list[Turn] = []
     steps: list[Step] = []
@@ -93,7 +96,10 @@ class Trace(BaseModel):
         last = self.turns[turn].model_copy(update={"assistant": None, "after": None, "reading": None})
         steps = self.steps[: last.first_step]
         inputs = [given for given in self.inputs if given.turn < turn]
-        return Trace(turns=[*self.turns[:turn], last], steps=steps, inputs=inputs).model_copy(deep=True)
+        # Steps and finished turns never change, so the two traces can share them.
+        return self.model_copy(
+            update={**_AFRESH, "turns": [*self.turns[:turn], last], "steps": steps, "inputs": inputs}
+        )
 
     def calls_by(self, actor: str) -> int:
         return sum(step.actor == actor for step in self.steps)

@@ -68,6 +68,8 @@ def mcp_server(desk_for: Callable[[Context], Desk], service: str | None = None, 
         return types.CallToolResult(content=[_as_text(result)], structured_content=result)
 
     name = f"errandbench-{service}" if service else "errandbench"
+    # No tool mirrors an argument into a header. Unless told so, the SDK lists all tools at each call to find out.
+    options["get_tool_input_schema"] = lambda _: None
     return Server(name, version=_version(), on_list_tools=list_tools, on_call_tool=call_tool, **options)
 
 

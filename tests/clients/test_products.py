@@ -44,12 +44,7 @@ def product(request, home, tmp_path, endpoints):
 
 @pytest.fixture(scope="module")
 def reference():
-    steps = as_json("tasks", "--show", HARD)["reference"]
-    # The schema asks for an answer as text. The server is lenient about that, but Gemini CLI holds its model to it.
-    for given in (step["arguments"] for step in steps if step.get("call") == "submit_answer"):
-        value = given["value"]
-        given["value"] = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return steps
+    return as_json("tasks", "--show", HARD)["reference"]
 
 
 def test_a_hard_task_is_passed_in_one_conversation_with_our_tools_alone(product, reference):

@@ -12,7 +12,7 @@ from errand_servers.world import World
 
 health = Service("health")
 
-_SLEEP_GOAL = select(Profile.sleep_minutes_goal)
+_GOALS = select(Profile.steps_goal, Profile.azm_goal, Profile.calories_goal, Profile.sleep_minutes_goal)
 
 
 class IntensityMinutes(Output):
@@ -82,7 +82,7 @@ def get_daily_summary(world: World, date: Date) -> DailySummary | NoData:
     day = visible_day(world, date)
     if day is None:
         return NoData(date=date)
-    profile = world.one(Profile)
+    (profile,) = world.remembered(_GOALS)
     minutes = day.sedentary_minutes + day.lightly_active_minutes + day.azm
     return DailySummary.of(
         day,
@@ -105,7 +105,7 @@ def get_range_summary(world: World, start_date: Date, end_date: Date) -> RangeSu
     days_with_data says how many, and with none the figures are null."""
     check_range(start_date, end_date)
     days = visible_days(world, start_date, end_date)
-    profile = world.one(Profile)
+    (profile,) = world.remembered(_GOALS)
     return RangeSummary(
         start_date=start_date,
         end_date=end_date,
@@ -137,5 +137,5 @@ def get_daily_sleep_summary(world: World, date: Date) -> SleepSummary | NoData:
     sleep = world.get(Sleep, date)
     if day is None or sleep is None:
         return NoData(date=date)
-    goal_met = sleep.minutes_asleep >= world.values(_SLEEP_GOAL)[0]
+    goal_met = sleep.minutes_asleep >= world.remembered(_GOALS)[0].sleep_minutes_goal
     return SleepSummary.of(sleep, available=True, source=day.source, goal_met=goal_met)

@@ -21,14 +21,13 @@ _OPEN_GATES: Executable = union_all(
 
 
 def is_open(world: World, gate: Gate) -> bool:
-    return gate in world.values(_OPEN_GATES)
+    return (gate,) in world.remembered(_OPEN_GATES)
 
 
 def require(world: World, *gates: Gate) -> None:
     """Refuse at the first of these gates that is shut."""
-    open_gates = world.values(_OPEN_GATES) if gates else []
     for gate in gates:
-        if gate not in open_gates:
+        if not is_open(world, gate):
             _refuse(world, gate)
 
 

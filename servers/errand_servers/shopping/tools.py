@@ -150,7 +150,7 @@ def browse_items(world: World, page: PageNumber = 1) -> Catalog:
     """One page of the catalog, 15 products to a page, in no useful order. lowest_unit_price is what the user would pay
     now for one unit in the best-value pack, to the nearest cent, with the list and VIP equivalents beside it.
     Nutrition, stock and pack prices come from inspect_item."""
-    (count,) = world.query(_COUNT)
+    count = world.remembered(_COUNT)[0][0]
     pages = max(1, math.ceil(count / PRODUCTS_PER_PAGE))
     check_page(page, pages)
     vip = is_open(world, "vip")

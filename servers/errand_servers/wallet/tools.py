@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+from sqlmodel import col, select
+
 from errand_servers.arguments import PageNumber, ShortText
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, page_of
@@ -13,6 +15,8 @@ from errand_servers.wallet.views import TransactionView, transaction_view
 from errand_servers.world import World
 
 wallet = Service("wallet")
+
+_PURSE = select(col(Wallet.balance_cents), col(Wallet.vip_until))
 
 
 class VoucherView(Output):
@@ -42,7 +46,7 @@ def get_wallet(world: World) -> WalletView:
     """The balance in dollars, VIP membership with its last day, and unspent vouchers, expired ones included. A voucher
     takes percent_off or amount_off from one order, up to and on its expiry_date. min_spend is counted after product
     discounts. With a brand, only that brand's items count toward min_spend, and only they are reduced."""
-    purse = world.one(Wallet)
+    (purse,) = world.remembered(_PURSE)
     vouchers = [
         VoucherView.of(
             voucher,

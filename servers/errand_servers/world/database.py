@@ -2,7 +2,7 @@
 
 import datetime as dt
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -40,7 +40,8 @@ class World:
         self._link = _ENGINE.connect()
         _opening.reset(token)
         self._session = Session(self._link)
-        self._now: dt.datetime | None = None
+        self._remembered: dict[Executable, Sequence[Any]] = {}
+        self._remembered_at: object = None
         self._counters: dict[str, Counter] = {}
 
     @classmethod
@@ -71,6 +72,10 @@ class World:
             return self.image()
 
     def reset(self, image: bytes) -> None:
+        self._load(image)
+        self._remembered.clear()
+
+    def _load(self, image: bytes) -> None:
         self.connection.deserialize(image)
 
     def fork(self, position: int) -> "World":
@@ -103,7 +108,7 @@ class World:
             return
         self.connection.execute("BEGIN IMMEDIATE")
         # Another process, or a reset, may have changed any row that was read before.
-        self._session.expunge_all()
+        self._forget_rows()
         try:
             yield
             self._session.flush()
@@ -112,22 +117,22 @@ class World:
             self._session.expunge_all()
             self._session.rollback()
             self.connection.rollback()
+            self._remembered.clear()
             raise
         finally:
+            self._forget_rows()
+
+    def _forget_rows(self) -> None:
+        self._counters.clear()
+        if self._session.identity_map or self._session.new:
             self._session.expunge_all()
-            self._now = None
-            self._counters.clear()
 
     def log(self, actor: str, tool: str, arguments: Any, outcome: Any, refused: bool) -> None:
         """Note a tool call for other processes. A world in memory has none, so it keeps no note."""
 
     @property
     def now(self) -> dt.datetime:
-        if self._now is not None:
-            return self._now
-        now: dt.datetime = self.values(_NOW)[0]
-        if self.connection.in_transaction:
-            self._now = now
+        now: dt.datetime = self.remembered(_NOW)[0][0]
         return now
 
     @property
@@ -135,7 +140,7 @@ class World:
         return self.now.date()
 
     def set_clock(self, now: dt.datetime) -> None:
-        self.one(Clock).now = self._now = now
+        self.one(Clock).now = now
 
     def new_id(self, model: type[Row]) -> str:
         # Held for the transaction: looking it up for each row would flush the rows one by one.
@@ -172,6 +177,18 @@ class World:
     def query(self, statement: SelectOfScalar[T], **parameters: object) -> list[T]:
         """Run a statement that was built once with `bindparam`, which is quicker than building it per call."""
         return list(self._session.exec(statement, params=parameters).all())
+
+    def remembered(self, statement: Executable) -> Sequence[Any]:
+        """The rows of a statement that nearly every call needs. It is run again only once something has changed."""
+        self._session.flush()
+        if (version := self._version()) != self._remembered_at:
+            self._remembered, self._remembered_at = {}, version
+        if statement not in self._remembered:
+            self._remembered[statement] = self._session.connection().execute(statement).all()
+        return self._remembered[statement]
+
+    def _version(self) -> object:
+        return self.connection.total_changes
 
     def values(self, statement: Executable, **parameters: object) -> list[Any]:
         """The first column of a statement built once. Making no row objects, it costs half as much as `query`."""

@@ -45,7 +45,11 @@ class FileWorld(World):
             raise
         return cls(connection)
 
-    def reset(self, image: bytes) -> None:
+    def _version(self) -> object:
+        # The pragma moves when another process has written.
+        return super()._version(), self.connection.execute("PRAGMA data_version").fetchone()
+
+    def _load(self, image: bytes) -> None:
         # `deserialize` would detach this connection from the file, unseen by the other processes.
         with closing(_with_log(image)) as source:
             source.backup(self.connection)
