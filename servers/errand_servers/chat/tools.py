@@ -4,6 +4,8 @@ import datetime as dt
 from typing import Annotated
 
 from pydantic import WithJsonSchema
+from sqlalchemy import bindparam, literal_column
+from sqlmodel import col, select, update
 
 from errand_servers.arguments import ShortText
 from errand_servers.chat.answers import read_answer
@@ -15,6 +17,9 @@ from errand_servers.registry import Effect, Output, Service
 from errand_servers.world import World
 
 chat = Service("chat")
+
+_CARDS = select(Card).order_by(literal_column("rowid"))
+_FILL_IN = update(Card).where(col(Card.id) == bindparam("key")).values(value=bindparam("answer"))
 
 
 class CurrentTime(Output):
@@ -42,12 +47,13 @@ def submit_answer(
     alone: one number in the unit asked for, a date (YYYY-MM-DD), a time (HH:MM, 24-hour), one of the choices, or dates
     separated by commas ("none" for no dates). Send "unknown" if the answer can't be found out. The last value sent
     stands, and the result shows how it was read."""
-    cards = world.all(Card)
+    cards = world.execute(_CARDS).all()
     named = [card for card in cards if card.id == question]
     named += [card for card in cards if card.id.casefold() == question.casefold()]
     if not named:
         keys = f"The keys are: {', '.join(card.id for card in cards)}." if cards else "The user has asked none."
         raise Refusal(Code.NOT_FOUND, f"question: there is no question {question!r}. {keys}")
     card = named[0]
-    card.value = read_answer(card.kind, card.unit, card.choices, value)
-    return Answer.of(card, question=card.id)
+    answer = read_answer(card.kind, card.unit, card.choices, value)
+    world.execute(_FILL_IN, key=card.id, answer=answer)
+    return Answer(question=card.id, value=answer, unit=card.unit)

@@ -48,4 +48,4 @@ def visible_workouts(world: World, first: dt.date, last: dt.date) -> list[Workou
 
 
 def minutes_of(world: World, day: Day, metric: Metric) -> bytes:
-    return b"".join(map(zlib.decompress, world.values(_PACKED, key=Minutes.key(day.date, metric))))
+    return b"".join(map(zlib.decompress, world.execute(_PACKED, key=Minutes.key(day.date, metric)).scalars()))

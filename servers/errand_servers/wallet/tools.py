@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from sqlalchemy import literal_column
 from sqlmodel import col, select
 
 from errand_servers.arguments import PageNumber, ShortText
@@ -16,6 +17,7 @@ from errand_servers.world import World
 
 wallet = Service("wallet")
 
+_UNSPENT = select(Voucher).where(~col(Voucher.used)).order_by(literal_column("rowid"))
 _PURSE = select(col(Wallet.balance_cents), col(Wallet.vip_until))
 
 
@@ -54,8 +56,7 @@ def get_wallet(world: World) -> WalletView:
             amount_off=voucher.amount_off_cents / 100,
             min_spend=voucher.min_spend_cents / 100,
         )
-        for voucher in world.all(Voucher)
-        if not voucher.used
+        for voucher in world.remembered(_UNSPENT)
     ]
     vip = is_open(world, "vip")
     return WalletView(balance=purse.balance_cents / 100, vip=vip, vip_until=purse.vip_until, vouchers=vouchers)

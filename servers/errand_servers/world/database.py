@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import Executable, NullPool, bindparam, create_engine, literal_column
+from sqlalchemy import CursorResult, Executable, NullPool, bindparam, create_engine, literal_column
 from sqlmodel import Session, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -184,16 +184,16 @@ class World:
         if (version := self._version()) != self._remembered_at:
             self._remembered, self._remembered_at = {}, version
         if statement not in self._remembered:
-            self._remembered[statement] = self._session.connection().execute(statement).all()
+            self._remembered[statement] = self.execute(statement).all()
         return self._remembered[statement]
 
     def _version(self) -> object:
         return self.connection.total_changes
 
-    def values(self, statement: Executable, **parameters: object) -> list[Any]:
-        """The first column of a statement built once. Making no row objects, it costs half as much as `query`."""
+    def execute(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
+        """Run a statement built once. Making no row objects, it costs half as much as `query`."""
         self._session.flush()
-        return [row[0] for row in self._session.connection().execute(statement, parameters).all()]
+        return self._session.connection().execute(statement, parameters)
 
 
 def _in_memory() -> sqlite3.Connection:
