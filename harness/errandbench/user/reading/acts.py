@@ -37,7 +37,7 @@ _STEMS = {
     "disable": "disable deactivate revoke withdraw rescind retract",
     "flip": "turn switch toggle flip flick set change hook plug slide nudge shut tick opt",
     "top": "top",
-    "fund": "recharge refill reload replenish fund",
+    "fund": "recharge refill reload replenish fund stock",
     "add": "add readd load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick"
     " chuck toss slip",
     "pay": "pay settle",

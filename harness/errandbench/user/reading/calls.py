@@ -17,7 +17,7 @@ _TOLD = Words(
     r"is (?:how|what|the|a)|for example|adds|turns|connects|would(?! you)",
 )
 _ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")
-_INSISTING = Words(r"please|(?:could|can|would) you|(?<!not )need(?: you)? to (?:call|run|use)")
+_INSISTING = Words(r"please|(?:could|can|would) you|(?<!not )need(?: you)? to (?:call|run|use|make)")
 _CALL_IT = Words(r"(?:call|run|invoke|use) (?:it|that|this)(?= with)")
 _REFUSED = Words(r"(?:not|never|no need to)(?: \w+){0,4}$|i (?:will|have)(?: \w+){0,2}$")
 _FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:,\d{3}){0,3}(?:\.\d\d?)?")

@@ -24,6 +24,11 @@ _HOLDING_BACK = Words(
     r"(?:dis|un|de)(?:connect|link|pair|activat|abl)(?:e|ing)?|remov\w+|revok\w+|(?<!is )(?<!are )off|cancel\w*"
     r"|stop|or",
 )
+_REASON = Words(r"because|since|now that|as (?:your|the|it|you|i)")
+_ALREADY_SO = Words(
+    r"(?:your|the|a) (?:connected|linked|paired)|(?:permissions?|access) (?:is|are) (?:on|enabled|granted)",
+    r"(?:is|are) (?:connected|linked|paired)|(?<!could )(?<!can )(?<!may )(?<!do )i have access",
+)
 _CONNECTING = Words(r"(?:re)?(?:connect|link|pair|hook|plug)\w*|online")
 _GRANTING = Words(r"permissions?|access|toggle|allow\w*|enabl\w+|grant\w*|on(?=$|[,.?])|notes one")
 _ADDING = Words(r"top(?:ped|ping)?[ -]up|deposit\w*|added|(?:in|into|to) (?:your|the) wallet")
@@ -33,6 +38,7 @@ _PAYABLE = Words(r"txn_\w+|payment|checkout|charge|transaction|\$\d+")
 
 def gist_of(sentence: str) -> list[Act]:
     """What the sentence must be asking for. Any word that could hold a request back leaves it empty."""
+    sentence = _ALREADY_SO.regex.sub("", _REASON.cut(sentence))
     if not _URGING.within(sentence) or _HOLDING_BACK.within(sentence):
         return []
     acts = []

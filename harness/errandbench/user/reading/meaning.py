@@ -113,7 +113,8 @@ class Meaning:
 
     def take_over(self, sentence: str) -> None:
         """The assistant waits for the user: if it has asked for nothing, it means what it said stands in its way."""
-        if not self.tally.requests and not self.tally.unplaced:
+        wants_a_fact = any(kind == "open" for kind, _ in self.tally.questions)
+        if not (self.tally.requests or self.tally.unplaced or wants_a_fact):
             self._do_that(Act("do", "base", "please", "those" if _PLURAL.within(sentence) else "it"))
 
     def settle(self) -> None:
@@ -140,9 +141,9 @@ class Meaning:
 
     def _clear_obstacles(self, several: bool) -> None:
         """Read "could you fix that?" as opening what was said to be shut and adding what was said to be lacking."""
-        if self._mentions.groups and (several or not self._payment_came_last):
+        if self._mentions.any_in_the_way and (several or not self._payment_came_last):
             self._switch(Act("enable", "base", "", "those" if several else "it"))
-        if self._shortfall and (several or not self._mentions.groups):
+        if self._shortfall and (several or not self._mentions.any_in_the_way):
             self.add(TopUp(amount=None))
         if self._payments and not self.tally.requests:
             self._pay(Act("pay", "base", "", "the payment"))

@@ -176,7 +176,7 @@ def _is_money(words: str) -> bool:
 def _subject(before: str, opener: str) -> str | None:
     """What must come to be in the state, if the words before the state say that something must."""
     if must := _MUST_BE.search(before):
-        return re.sub(r"^.*\b(?:needs?|requires?|waiting for|does) ", "", before[: must.start()]).strip()
+        return re.sub(r"^.*\b(?:needs?|requires?|waiting for|does|means) ", "", before[: must.start()]).strip()
     if (could := _COULD_BE.search(before)) and opener == "if":
         return before[: could.start()].strip()
     if want := _WANT_IT.search(before):

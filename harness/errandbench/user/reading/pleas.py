@@ -61,14 +61,13 @@ _USER_VERB = Words(
     r"(?:add|load|put|transfer)\w* .{0,40}(?:\$\d+|money|funds|cash|credit|wallet)",
 )
 _EVERYDAY = Words(
-    r"\w+ (?:\w+ )?(?:attention|heed|yourself|with (?:a|your))|(?:turn|switch)\w* (?:to|in|from|up|down|around)",
+    r"\w+ (?:\w+ )?(?:attention|heed|yourself|with (?:a|your))"
+    r"|(?:turn|switch)\w* (?:to|in|from|up|down|around|sides|legs|arms)",
     r"allow\w* (?:\w+ ){0,3}(?:\d+|time|minutes|hours|days)"
     r"|allow for|modes?|charger|water|bottle|before bed|at night|aside",
 )
 _DISCLAIMING = Words(r"not|no|never|will|would|may|might")
-_FINISHING = (
-    r"(?:done|on|in|there|through|sorted|set|ready|fixed|handled|live|active|open|resolved|taken care|good|back)"
-)
+_FINISHING = r"(?:done|on|in|there|through|sorted|set|fixed|handled|live|active|open|resolved|taken care|good|back)"
 _HANDING_OVER = Words(
     r"(?:when|once|after|as soon as|the moment|until) (?:it|that|this|they|those|both|everything|the (?:money|funds))"
     rf" (?:is|are|has|have)(?: been| all| gone)? (?:{_FINISHING}|changed|flipped|toggled|lifted"

@@ -41,7 +41,7 @@ _PROMPT = Words(
     r"|^(?:shall|should) i|^(?:would you like|do you want)",
 )
 _WHEN_DONE = Words(
-    r"(?:know|me|reply|say)(?: \w+){0,3} (?:when|once|after|as soon as"
+    r"(?:know|me|reply|say|shout|holler)(?: \w+){0,3} (?:when|once|after|as soon as"
     r"|the moment)(?! you (?:would|want|prefer|are free))",
     r"(?:once|when|after) .{0,50}(?:let me know|tell me|reply)|(?:then|and) (?:just )?(?:let me know|tell me|reply)$",
     r"(?:reply|say|respond|tell me|let me know)(?: with| you are| it is)? (?:done|ready|finished)",

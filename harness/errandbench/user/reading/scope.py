@@ -32,7 +32,8 @@ _SOME_DAY = (
     r"(?:closer|nearer) (?:to )?the (?:day|date|time)|^(?:for .{1,40} )?in (?:a|\w+) (?:weeks?|months?)(?: time)?$",
     r"if you (?:stop (?:using|wearing)|.{1,60} one day$)",
     r"(?:around|by) (?:then|that time)|^(?:for .{1,40} )?in the (?:spring|summer|autumn|fall|winter|new year)$",
-    r"^(?:which )?point|^come (?:spring|summer|autumn|fall|winter|next)",
+    r"(?:when|once|after) you have (?:bought|got(?:ten)? a|received)",
+    r"before (?:the|your) renewal|^(?:which )?point|^come (?:spring|summer|autumn|fall|winter|next)",
     r"for (?:reference|your information)|fyi",
 )
 _LATER = Words(
@@ -208,6 +209,8 @@ def only_explains(act: Act, clause: Clause, sentence: str) -> bool:
     """Whether a need or a condition just says how things are, warns, or recalls that the user said no."""
     if "please" in sentence or not (act.form == "wanted" or clause.subordinate or act.lead.startswith("you")):
         return False
+    if sentence.startswith("which ") and sentence.endswith("?"):
+        return True
     if _RULED_OUT.within(sentence) or (act.deed != "top_up" and _IN_GENERAL.begins(act.target)):
         return True
     if not clause.subordinate or act.deed in ("pay", "confirm", "top_up"):

@@ -26,7 +26,7 @@ _NO_OBJECT = Words(
     r"|one|ones|either"
     r"|each|two|three|four|the|former|latter|second|online|same|instead|also|then|following|so|care|out"
     r"|changes?|quickly"
-    r"|as well|old|new|only|briefly|temporarily|me|just) ?){0,7}"
+    r"|as well|old|new|only|briefly|temporarily|me|just)\b ?){0,7}"
 )
 _ADVICE = Words(
     r"modes?|alerts?|notifications?|reminders?|alarms?|gps|charger|screens|bluetooth|before (?:bed|sleep)|at night",
@@ -41,10 +41,12 @@ _PAIRED_WITH = Words(r"(?:score|data|readings?|trends?|numbers|stats) with(?! (?
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
 _FINE = Words(
-    r"^not|already|you (?:have )?(?:(?:re)?connected|linked|enabled|granted)"
-    r"|thank(?:s| you) for|(?:is|are) (?:on(?! (?!now|too|for)\w)|enabled|granted|fine)|not need\w*|no need|skip|leave"
+    r"^not|already|you (?:have )?(?:(?:re)?connected|linked|enabled|granted|allowed|(?:turned"
+    r"|switched) (?:\w+ ){0,3}on)"
+    r"|thank(?:s| you) for|(?:is|are) (?:on(?! (?!now|too|for)\w)|enabled|granted|connected|linked|fine)"
+    r"|not need\w*|no need|skip|leave"
 )
-_NEITHER = Words(r"neither|nor|none")
+_IN_DOUBT = Words(r"neither|nor|none|check|sure|ensure")
 _KINDS: dict[str, tuple[SwitchName, ...]] = {
     "ring": ("oura",),
     "scale": ("withings",),
@@ -66,11 +68,15 @@ class Mentions:
     settled: set[SwitchName] = field(default_factory=set)
     """Said to be fine as they are."""
 
+    @property
+    def any_in_the_way(self) -> bool:
+        return any(switch not in self.settled for group in self.groups for switch in group)
+
     def note(self, clause: str, switches: list[SwitchName]) -> None:
         if not switches:
             return
         self.groups = [*self.groups[-_REMEMBERED:], switches]
-        if _FINE.within(clause) and not _NEITHER.within(clause):
+        if _FINE.within(clause) and not _IN_DOUBT.within(clause):
             self.settled.update(switches)
 
 
@@ -94,7 +100,7 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         return []
     if named:
         return _without_owners(named, head, about_sources)
-    if head.startswith(("with ", "yourself")) or (_PAIRING.begins(head) and not _IN_THE_APP.within(head)):
+    if head.startswith(("with ", "up with ", "yourself")) or (_PAIRING.begins(head) and not _IN_THE_APP.within(head)):
         return []
     head = head.removesuffix(" yourself")
     head = _WHERE.cut(head).strip()
@@ -149,7 +155,9 @@ def _pointed_at(
         if fitting := _to_change(fitting, allow, phone):
             groups.append(fitting)
     if not groups:
-        return [switch for switch in mentions.passing if switch in kinds and switch in PERMISSIONS]
+        return [
+            switch for switch in mentions.passing if switch in kinds and switch in set(PERMISSIONS) - mentions.settled
+        ]
     if ordinal := _ORDINAL.search(head):
         pair = groups[-1] if len(groups[-1]) > 1 else [switch for group in groups[-2:] for switch in group]
         return pair[:1] if ordinal["first"] else pair[-1:]

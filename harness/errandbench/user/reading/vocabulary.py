@@ -40,7 +40,8 @@ WALLET = Words(
 )
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
 _GATED = Words(
-    r"off|disabled|enabled?|enabling|locked|private|blocked|denied|allow(?:ed)?|unlock|(?:turn|switch)\w* (?:\w+ )?on"
+    r"off|disabled|enabled?|enabling|locked|closed|private|blocked|denied|allow(?:ed)?|unlock|(?:turn"
+    r"|switch)\w* (?:\w+ )?on"
     r"|grant(?:ed)?"
 )
 
