@@ -65,7 +65,7 @@ _WANTS_FACT = Words(
     r"(?:once|when|as soon as|until|if) you (?:send|share|provide|supply)",
 )
 _NOT_WAITING = Words(
-    r"your new|go-ahead|whenever you (?:feel|want|like)|permissions?|access|ever|next time"
+    r"your new|it is time|go-ahead|whenever you (?:feel|want|like)|permissions?|access|ever|next time"
     r"|in (?:the )?future|any ?time|no longer|unknown|delivery|package|voucher",
     r"(?:when|once) you (?:want|need|would like)|until i have the (?:final|exact|total)",
 )
