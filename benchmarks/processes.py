@@ -15,7 +15,7 @@ ERRANDBENCH = str(Path(sys.executable).with_name("errandbench"))
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
 
 
-def _measure(*command):
+def measure(*command):
     """Its seconds, its peak memory in bytes, and its output."""
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
@@ -28,7 +28,7 @@ def _measure(*command):
 
 def _core(trials):
     with tempfile.TemporaryDirectory() as folder:
-        seconds, memory, _ = _measure(ERRANDBENCH, "run", "--suite", "core", "--trials", str(trials), "--out", folder)
+        seconds, memory, _ = measure(ERRANDBENCH, "run", "--suite", "core", "--trials", str(trials), "--out", folder)
         summary = json.loads(Path(folder, "summary.json").read_text())
     assert summary["passed"] == 180 * trials
     return seconds, memory, sum(result["assistant_calls"] for result in summary["results"])
@@ -38,7 +38,7 @@ def whole_run():
     ours, processes, calls_alone = [], [], []
     for _ in range(3):
         seconds, _, calls = _core(1)
-        whole, _, output = _measure(sys.executable, "-m", "benchmarks.echo", str(calls))
+        whole, _, output = measure(sys.executable, "-m", "benchmarks.echo", str(calls))
         ours.append(seconds)
         processes.append(whole)
         calls_alone.append(float(output))
@@ -73,7 +73,7 @@ def _first_reply(world):
 
 def _import_of(modules):
     """Until the import is done. Leaving the interpreter's shutdown out is the stricter baseline."""
-    return _measure(sys.executable, "-c", f"import {modules}, os; os._exit(0)")[0]
+    return measure(sys.executable, "-c", f"import {modules}, os; os._exit(0)")[0]
 
 
 def start_up():
@@ -81,7 +81,7 @@ def start_up():
         world = str(Path(folder, "world.sqlite"))
         _first_reply(world)
         rounds = [
-            (_measure(ERRANDBENCH, "--help")[0], _import_of("typer"), _first_reply(world), _import_of("mcp, sqlmodel"))
+            (measure(ERRANDBENCH, "--help")[0], _import_of("typer"), _first_reply(world), _import_of("mcp, sqlmodel"))
             for _ in range(9)
         ]
     helping, typer, replying, imports = map(median, zip(*rounds, strict=True))

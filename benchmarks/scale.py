@@ -1,69 +1,48 @@
 """Many episodes at once."""
 
+import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 import anyio
 import httpx
-import httpx2
-from mcp.client.streamable_http import streamable_http_client
 
-from benchmarks import echo
 from benchmarks.figure import Figure
-from benchmarks.processes import ERRANDBENCH
-from errand_fixtures.task import Say
+from benchmarks.processes import ERRANDBENCH, measure
 from errandbench import suites
-from errandbench.agents.function import FunctionAgent
-from errandbench.runs.launch import Launch, chosen_tasks
+from errandbench.runs.launch import chosen_tasks
 from errandbench.runs.options import RunOptions
 
-_TWO_HUNDRED = {"suite": "core", "sample": 100, "trials": 2, "concurrency": 200}
+_SAMPLE = 100
 
 
 def concurrent_episodes():
-    return anyio.run(_together_and_alone)
+    turns, calls = {}, {}
+    for scenario in chosen_tasks(RunOptions(suite="core", sample=_SAMPLE)):
+        anyio.run(scenario.complete)
+        steps = scenario.as_data()["reference"]
+        ends = [index + 1 for index, step in enumerate(steps) if "say" in step]
+        turns[scenario.task.message] = [steps[start:end] for start, end in pairwise([0, *ends])]
+        calls[scenario.id] = len(steps) - len(ends)
 
-
-async def _together_and_alone():
-    scenarios = chosen_tasks(RunOptions(**_TWO_HUNDRED))
-    turns = {}
-    for scenario in scenarios:
-        await scenario.complete()
-        turns[scenario.task.message] = own = [[]]
-        for step in scenario.task.reference:
-            own[-1].append(step)
-            own += [[]] * isinstance(step, Say)
-    longest = max(scenarios, key=lambda one: sum(not isinstance(step, Say) for step in one.task.reference))
-
-    async with httpx2.AsyncClient(timeout=60, limits=httpx2.Limits(max_connections=None)) as http:
-
-        async def slow_agent(turn):
-            *calls, say = turns[turn["messages"][0]["content"]][turn["turn"]]
-            async with echo.client(streamable_http_client(turn["mcp_url"], http_client=http)) as client:
-                for step in calls:
-                    await anyio.sleep(1)
-                    await client.call_tool(step.call, step.arguments)
-            return say.say
-
-        together = await _timed_run(slow_agent, _TWO_HUNDRED)
-        alone = await _timed_run(slow_agent, {"tasks": [longest.id]})
-    return [
-        Figure("200 episodes at once over HTTP, 1 s before each call / the longest alone", together, alone, "s", 1.25)
-    ]
-
-
-async def _timed_run(agent, options):
     with tempfile.TemporaryDirectory() as folder:
-        launch = Launch.plan(options | {"agent": "slow"}, Path(folder), False, FunctionAgent(agent))
-        started = time.perf_counter()
-        summary = await launch.run()
-        assert summary["task_completion"] == 1
-        return time.perf_counter() - started
+        Path(folder, "turns.json").write_text(json.dumps(turns))
+        command = [sys.executable, "-m", "benchmarks.slow_agent", f"{folder}/turns.json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as agent:
+            try:
+                run = [ERRANDBENCH, "run", "--agent", agent.stdout.readline().strip(), "--fail-under", "1", "--out"]
+                alone = measure(*run, f"{folder}/alone", "--task", max(calls, key=calls.get))[0]
+                many = f"--suite core --sample {_SAMPLE} --trials 2 --concurrency 200".split()
+                together = measure(*run, f"{folder}/together", *many)[0]
+            finally:
+                agent.terminate()
+    return [Figure("200 episodes at once, 1 s before each call / the longest alone", together, alone, "s", 1.25)]
 
 
 def live_episodes():

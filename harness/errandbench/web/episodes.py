@@ -1,5 +1,8 @@
 """The episodes that a server holds, each behind its two doors."""
 
+import ctypes
+import gc
+import sys
 import time
 from dataclasses import dataclass, field
 
@@ -8,6 +11,8 @@ from starlette.exceptions import HTTPException
 
 from errandbench.episode import Episode
 from errandbench.web.doors import Door, Doors
+
+_WORTH_GIVING_BACK = 50
 
 
 @dataclass
@@ -66,10 +71,15 @@ class LiveEpisodes:
             self.free(live)
 
     async def keep_tidy(self) -> None:
+        most_held = 0
         try:
             while True:
-                await anyio.sleep(min(self.idle_seconds / 4, 60))
+                await anyio.sleep(min(self.idle_seconds / 4, 1))
                 self.free_idle()
+                most_held = max(most_held, len(self._live))
+                if most_held - len(self._live) >= (_WORTH_GIVING_BACK if self._live else 1):
+                    most_held = len(self._live)
+                    _give_memory_back()
         finally:
             for live in list(self._live.values()):
                 self.free(live)
@@ -78,3 +88,10 @@ class LiveEpisodes:
         del self._live[live.episode.id]
         self.doors.close(live.assistant)
         self.doors.close(live.user)
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what was freed for our own later use, unless it is asked to return it to the system."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
