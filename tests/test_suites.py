@@ -5,10 +5,12 @@ from collections import Counter
 import pytest
 
 import errandbench
+from errand_fixtures.suites import VERSION
 from errand_servers.services import ASSISTANT_TOOLS
 from errandbench import suites
 from errandbench.runs.launch import chosen_tasks
 from errandbench.runs.options import RunOptions
+from errandbench.runs.store import digest_of
 from tests.commands import as_json
 
 
@@ -23,6 +25,10 @@ def test_careless_fails_the_hard_smoke_tasks_at_their_gates(tmp_path):
     hard = [task for task in suites.SUITES["smoke"] if task.startswith("hard")]
     for result in errandbench.run(tasks=hard, agent="careless", out=tmp_path).summary["results"]:
         assert {target["cause"] for target in result["targets"] if not target["passed"]} == {"system_configuration"}
+
+
+def test_the_published_tasks_change_only_with_the_suites_version():
+    assert (VERSION, digest_of(suites.select("core"))[:16]) == (1, "f72ad4a2b2726189")
 
 
 def test_a_sample_is_seeded_and_keeps_the_suites_in_proportion():

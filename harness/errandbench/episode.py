@@ -86,7 +86,7 @@ class Episode:
         if role == "assistant" and between_turns:
             raise Refusal(Code.CONFLICT, "Your turn has ended.")
         limit = self.settings.max_calls or self.scenario.max_calls
-        if role == "assistant" and limit and self.trace.calls_by(role) >= limit:
+        if role == "assistant" and limit and len(self.trace.steps) >= limit and self.trace.calls_by(role) >= limit:
             self.stop("failed", f"the assistant went past the limit of {limit} tool calls")
             raise Refusal(Code.CONFLICT, f"The limit of {limit} tool calls is used up. The conversation is over.")
 
