@@ -17,7 +17,7 @@ from tests.commands import as_json
 def test_on_smoke_reference_passes_everything_and_idle_nothing(tmp_path):
     reference = errandbench.run(out=tmp_path / "reference").summary
     assert Counter(result["suite"] for result in reference["results"]) == {"easy": 4, "hard": 4, "shopping": 4}
-    assert reference["passed"] == 12
+    assert (reference["passed"], reference["call_overlap"]["f1"]) == (12, 1)
     assert errandbench.run(agent="idle", out=tmp_path / "idle").summary["failed"] == 12
 
 

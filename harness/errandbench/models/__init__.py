@@ -29,5 +29,5 @@ def model_for(
         return Model(provider.lower(), name, base_url, temperature, reasoning_effort)
     except ImportError as error:
         if provider.lower() in ("openai", "anthropic", "google") or (error.name or "").startswith("pydantic_ai"):
-            raise BadInput(f"{spec} needs the models extra: pip install 'errandbench[models]'") from None
+            raise BadInput(f"{spec} needs the models extra: pip install '.[models]' in a clone") from None
         raise BadInput(f"{spec} needs another package: {error}") from None

@@ -96,7 +96,7 @@ def chosen_tasks(options: RunOptions) -> list[Scenario]:
 
 def _check_cluster_options(options: RunOptions) -> None:
     if find_spec("ray") is None:
-        raise BadInput("--executor ray needs the ray extra: pip install '.[ray]' in errandbench's folder")
+        raise BadInput("--executor ray needs the ray extra: pip install '.[ray]' in a clone")
     if options.port or options.public_url or options.fixed_url or options.user == "human":
         raise BadInput("--port, --public-url, --fixed-url and --user human need one address, so not --executor ray")
 

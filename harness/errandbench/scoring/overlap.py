@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from errand_fixtures.task import Call, Task
@@ -22,8 +23,8 @@ def normalized(tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
 def overlap(task: Task, trace: Trace) -> Overlap | None:
     if task.reference is None:
         return None
-    wanted = Counter(_key(step.call, step.arguments) for step in task.reference if isinstance(step, Call))
-    made = Counter(_key(step.tool, step.arguments) for step in trace.steps if step.actor == "assistant")
+    wanted = Counter(_key(task, step.call, step.arguments) for step in task.reference if isinstance(step, Call))
+    made = Counter(_key(task, step.tool, step.arguments) for step in trace.steps if step.actor == "assistant")
     shared = (wanted & made).total()
     if not shared:
         both_empty = float(not wanted and not made)
@@ -32,5 +33,10 @@ def overlap(task: Task, trace: Trace) -> Overlap | None:
     return Overlap(precision=precision, recall=recall, f1=2 * precision * recall / (precision + recall))
 
 
-def _key(tool: str, arguments: dict[str, Any]) -> str:
-    return tool + json.dumps(normalized(tool, arguments), sort_keys=True).casefold()
+def _key(task: Task, tool: str, arguments: dict[str, Any]) -> str:
+    arguments = normalized(tool, arguments)
+    for question in task.questions if tool == "submit_answer" else ():
+        if question.key == str(arguments.get("question")).lower():
+            with suppress(ValueError):
+                arguments = arguments | {"value": question.spell(arguments.get("value"))}
+    return tool + json.dumps(arguments, sort_keys=True).casefold()
