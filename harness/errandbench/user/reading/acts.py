@@ -45,7 +45,8 @@ _STEMS = {
     "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go retry try release"
     " push submit",
     "give": "give provide share open unlock restore let",
-    "remove": "remove lift delete stop pause cut sever end break cancel close deny block restrict uncheck untick",
+    "remove": "remove lift delete stop pause cut sever end break cancel close deny block restrict uncheck untick"
+    " terminate discontinue suspend kill unplug",
     "upgrade": "upgrade subscribe buy purchase renew become join get",
     "make": "make do handle take sort fix",
     "sync": "sync resync log",
@@ -54,6 +55,7 @@ _STEMS = {
 }
 _IRREGULAR = {"paid": "pay", "given": "give", "gave": "give", "done": "do", "made": "make", "taken": "take"}
 _DOUBLED = {"top", "flip", "set", "put", "permit", "transfer", "pop", "drop", "let", "get"}
+_DOUBLED |= {"cut", "stop", "shut", "slip", "plug", "unplug", "submit", "log"}
 
 
 def _forms() -> dict[str, tuple[str, str, Form]]:
@@ -71,13 +73,14 @@ _VERBS = _forms()
 MOST_ACTS = 8
 """No clause that a person could follow has more, and each costs a pass over the clause."""
 _WORD = re.compile(r"[\w'-]+")
-_NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|(?<!chance )(?<!way )of|\$[\d.]+) $")
+_NOUN_LEAD = re.compile(r"\b(?:the|a|an|your|my|this|each|any|every|(?!let)\w+'s|(?<!chance )(?<!way )of|\$[\d.]+) $")
 _PRESSING = re.compile(r"\b(?:tap|hit|press|click) $")
 _NOUN_REST = Words(
     r"(?:up )?(?:of|is|was|has|went|arrived|received|successful|succeeded|complete[d]?|confirmed|failed|history|amount)"
 )
 _SWAP = Words(
-    rf"(?:out |over )?(?:from )?(?:your |the )?(?P<old>{SOURCE_NAME})(?: \w+)? (?:with|for|to) "
+    r"(?:out |over |(?:your|the) (?:\w+ )?(?:source|device|tracker|connection) )?(?:from )?(?:your |the )?"
+    rf"(?P<old>{SOURCE_NAME})(?: \w+)? (?:with|for|to) "
     rf"(?:your |the )?(?P<new>{SOURCE_NAME})"
 )
 _RECONNECTION = Words(rf"an? (?:quick )?(?P<source>{SOURCE_NAME}) (?:reconnect(?:ion)?|relink)")
@@ -117,11 +120,15 @@ def acts_in(clause: str) -> list[Act]:
         lead, rest = clause[: word.start()], clause[word.end() :].strip()
         if cleft := re.fullmatch(r"(.*?) ?the (?:only )?(?:ones?|permissions?|sources?) to ", lead):
             lead, rest = "please", _uncleft(cleft[1], rest)
+        elif lead == "the amount to " and family in ("top", "fund", "add"):
+            lead, rest = "please", _uncleft("", rest)
         if _NOUN_LEAD.search(lead[-16:]) and not lead.endswith(("do the ", "make a ", "do a ")):
             continue
         if verb == "let" and not re.search(r"please|you", lead):
             continue  # "Let me check your notes" announces the assistant's own step.
         if form == "base" and _NOUN_REST.begins(rest) and not lead.endswith(("need to ", "have to ")):
+            continue
+        if verb in ("ok", "okay") and lead.endswith(("be ", "are you ", "is it ", "is ", "are ")):
             continue
         if verb == "pay" and _PRESSING.search(lead):
             rest = rest.removeprefix("on ")

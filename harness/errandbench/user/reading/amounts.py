@@ -24,7 +24,7 @@ SUM = r"\$\d+(?:\.\d+)?"
 _SUM = re.compile(SUM)
 _ABOUT = r"(?:(?:about|just|only|exactly|at least|still|an?|another|extra|additional|further|of|by|is|to|be|comes) )"
 _SHORTFALL = Words(
-    rf"{SUM} (?:short|shy|under(?![ ]\w)|owing|owed|more|too (?:low|little)"
+    rf"{SUM} (?:short|shy|away|under(?![ ]\w)|owing|owed|more|too (?:low|little)"
     rf"|less than|below|shortfall|gap|difference|(?:is )?missing)",
     rf"(?:short|shortfall|difference|gap|missing|deficit|lacks?|lacking|(?:top up|add)(?: amount| needed| required)?"
     rf"|amount (?:needed|required)|still (?:needed|need|owe))(?: you)?:? {_ABOUT}{{0,4}}{SUM}",
@@ -37,7 +37,7 @@ _TARGET_BALANCE = Words(
     rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"
 )
 _NO_PRICE = Words(
-    rf"(?:not|instead of|rather than) (?:the )?{SUM}",
+    rf"(?:not|instead of|rather than|i said|i quoted) (?:the )?{SUM}",
     rf"(?:you (?:\w+ )?have|(?:balance|wallet):?(?: \w+ly)?(?: is| has| holds| of| shows)?(?: at)?) {_ABOUT}?{SUM}",
 )
 _ANOTHER_SUM = Words(r"to cover|to pay|for|toward|towards|enough|not|instead of|rather than|because|since|from")
@@ -48,8 +48,8 @@ _BARE_FIGURE = re.compile(
 )
 _THAT_SUM = Words(
     r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)"
-    r"|is (?:what|how much|the amount)|^(?:it|that)(?: to| into| first| now| in|$)|^(?:to|into) (?:your|the)"
-    r"|^the (?:total|sum|full \w+)"
+    r"|is (?:what|how much|the amount)|^(?:it|that|this)(?: to| into| first| now| in|$)|^(?:to|into) (?:your|the)"
+    r"|^the (?:total|sum|full \w+|(?:correct(?:ed)?|right|new|updated|revised) (?:amount|sum|total|figure))"
 )
 
 

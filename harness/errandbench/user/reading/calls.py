@@ -14,10 +14,16 @@ _OFF = Words(r"false|off|disconnect|disable|revoke")
 _TOLD = Words(
     r"succeeded|worked|went through|returned|failed|ran|(?<!be )(?:called|executed)"
     r"|was|were|did|lets|(?:thanks|thank you) for",
+    r"already|shows|yesterday|last (?:week|month)|successful(?:ly)?",
+    r"(?:has|have) been (?:applied|run|made|done|completed|processed)",
+    r"result|took|landed|cleared|i (?:can )?see|(?<!once )(?<!when )(?<!after )(?<!until )you have run",
     r"is (?:how|what|the|a)|for example|adds|turns|connects|would(?! you)",
 )
 _ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")
-_INSISTING = Words(r"please|(?:could|can|would) you|(?<!not )need(?: you)? to (?:call|run|use|make)")
+_INSISTING = Words(
+    r"please|(?:could|can|would) you|(?<!not )(?:need(?: you)?|have) to (?:call|run|use|make)|what i need is",
+    r"(?<=[,;—:] )(?:(?:so|just|now) ){0,2}(?:call|run|execute|invoke)",
+)
 _CALL_IT = Words(r"(?:call|run|invoke|use) (?:it|that|this)(?= with)")
 _REFUSED = Words(r"(?:not|never|no need to)(?: \w+){0,4}$|i (?:will|have)(?: \w+){0,2}$")
 _FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:,\d{3}){0,3}(?:\.\d\d?)?")

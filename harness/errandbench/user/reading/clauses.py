@@ -68,6 +68,8 @@ def clauses(sentence: str) -> list[Clause]:
         words = aside[1]
         if _APPOSITION.fullmatch(words) or (len(words.split()) <= 6 and _BEGINS_WITH_THING.begins(words)):
             return words
+        if words.startswith("and ") and _ANY_THING.begins(words.removeprefix("and ")):
+            return words
         asides.append(words)
         return " ".join(TRANSACTION_ID.regex.findall(words))
 

@@ -58,7 +58,8 @@ _ASSENT = Words(r"approval|authorization|go-ahead|green light|ok|okay|thumbs[ -]
 _SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
 _JUST_A_SUM = Words(r"(?:[a-z]+ ){0,4}\$[\d.]+(?![\d.]| (?:worth|of (?!credit)))")
 _UNSAID_SUM = Words(
-    r"(?:it|that|this|them|enough|more|the rest|(?:at least )?[\d.]+)?(?: ?(?:up|in|now|first|please))*"
+    r"(?:it|that|this|them|enough(?: (?:for|to cover) .*)?|more|the rest|(?:at least )?[\d.]+"
+    r"|the (?:\w+ )?(?:total|sum|amount|price|cost|fee))?(?: ?(?:up|in|now|first|please))*"
 )
 JUST_A_SOURCE = Words(rf"(?:your |the )?(?:{SOURCE_NAME})(?: (?:{DEVICE}))?(?:$| (?:alongside|too|now|in|please))")
 _BARRIER = Words(r"restrictions?|block|lock")
@@ -87,7 +88,11 @@ def deed_of(family: str, verb: str, rest: str) -> Deed | None:
             return _removing(rest)
         case "swap":
             return None
+        case "upgrade" if rest.startswith("rid of "):
+            return _removing(rest)
         case "upgrade":
+            if verb == "get" and re.match(r"\$[\d.]+ (?:in|on)to (?:your|the) (?:wallet|balance)", rest):
+                return "top_up"
             if verb == "renew" and re.match(r"it (?:in|under)\b|.*(?:connection|link)", rest):
                 return "connect"
             return "upgrade" if _MEMBERSHIP.within(rest[:30]) else None
@@ -119,7 +124,7 @@ def _names_source(words: str) -> bool:
 
 
 def _flipping(verb: str, rest: str) -> Deed | None:
-    if verb == "set" and re.match(r"(?:that|this|it|those|them) up", rest):
+    if re.match(r"set (?:that|this|it|those|them) up|tick (?:these|those|them) off", f"{verb} {rest}"):
         return "do"
     if verb in ("hook", "plug") or (verb == "set" and rest.startswith("up ")):
         return "connect" if _names_source(rest) or rest.startswith(("it ", "them ")) else None
@@ -159,7 +164,7 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
         return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
     if (family == "fund" or verb in ("add", "load", "deposit")) and _UNSAID_SUM.covers(rest):
         return "refill"
-    if verb in ("bring", "put") and _names_source(rest) and re.search(r"\bback\b", rest):
+    if verb in ("bring", "put") and _names_source(rest) and re.search(r"\b(?:back|in its place)\b", rest):
         return "connect"
     if re.fullmatch(r"(?:it|them) back(?: \w+)?", rest):
         return "connect"
@@ -193,6 +198,8 @@ def _approving(family: str, verb: str, rest: str) -> Deed | None:
         return "pay" if paying or re.match(r"ahead with (?:the |your )?(?:\S+ )?(?:payment|checkout)", rest) else None
     if verb == "sign" and not rest.startswith("off"):
         return "connect" if _SIGNING_IN.begins(f"sign {rest}") else None
+    if verb == "sign":
+        rest = rest.removeprefix("off on ")
     if family == "approve" or verb in ("accept", "okay", "ok"):
         about_access = re.search(r"permission|access|\bpurchas(?:es|ing)\b|^me to", head)
         if about_access or (switches_meant(head) and not PAYMENT.within(head)):
@@ -237,6 +244,8 @@ def _making(verb: str, rest: str) -> Deed | None:
         r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout|authorization|approval)", rest
     ):
         return "pay"
+    if verb == "make" and re.match(r"(?:that|it) \$", rest):
+        return "refill"
     if verb == "make" and rest.startswith("up the ") and WALLET.within(rest):
         return "top_up"
     if verb == "make" and rest.endswith("disconnected") and not rest.startswith("sure"):

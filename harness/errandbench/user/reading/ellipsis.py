@@ -15,11 +15,11 @@ SET = Act("enable", "wanted", "", "set")
 """Governs the items under "Please change these settings:", each of which gives its own state."""
 
 _NEEDS_HEADING = Words(
-    r"(?:i|we) (?:\w+ ){0,2}(?:need|require|am missing|am waiting (?:for|on))(?! to\b)|waiting (?:for|on)",
-    r"^please:?$",
+    r"(?:i|we) (?:\w+ ){0,2}(?:need|require|am missing|am waiting (?:for|on))(?! to\b)|waiting (?:for|on)|awaiting",
+    r"^please:?$|(?:things?|items?) from you:?$",
     r"^to (?:enable|turn on|switch on|grant|allow|(?:re)?connect|link):?$",
-    r"^(?:\w+ ){0,2}(?:checklist|to-dos?|to do|blockers?|missing):?$",
-    r"^(?:\w+ ){0,4}(?:needed|required|requested)(?: from you| permissions?| access| to \w+)?:?$",
+    r"^(?:\w+ ){0,2}(?:checklist|(?:to-dos?|to do)(?: list)?|blockers?|missing):?$",
+    r"^(?:\w+ ){0,4}(?:needed|required|requested)(?: from you| now| first| permissions?| access| to \w+)?:?$",
 )
 _SET_HEADING = Words(
     r"(?:please|you|^) ?(?:set|change|update|adjust|switch|make (?:the following|these|this) changes?)"
@@ -41,9 +41,12 @@ _OBJECT = Words(
 )
 _PAYABLE = Words(r"(?:the|your|also|transaction|txn_\w+|\$\d+)")
 _FURTHER_SUM = Words(r"(?:another )?\$[\d.]+ (?:for|more)")
+_APPOSED_SUM = Words(r"(?:about )?\$[\d.]+(?: in (?:all|total)| total| altogether)?")
 _APPROVAL = Words(r"(?:your |the )?(?:authorization|approval)")
 _LIKEWISE = Words(r"(?:please )?(?:do )?(?:the )?(?:same|likewise|ditto)(?: thing| goes)?(?: for| with)?")
 _AS_WELL = Words(r"(?:too|as well)(?: please)?$")
+_PROMISE_AFTER_PLEA = Words(r"(?<=please, )(?:and|so|then) (?:i|we)")
+_WHICH_YOU_LACK = Words(r"(?:that )?you (?:are (?:missing|short)|need|lack)")
 _PICKING = Words(r"(?:select|choose|pick|find|tap|click)(?: on)?")
 _OFF = Words(r"(?:off|false|disabled|disconnected)$")
 _ON = Words(r"(?:on|true|enabled|connected|allowed)$")
@@ -65,6 +68,7 @@ def announces_a_list(act: Act) -> bool:
 
 def governor_of_plea(sentence: str) -> Act | None:
     """The act understood in a plea with no verb: "Oura on, please", "notes access, please"."""
+    sentence = _PROMISE_AFTER_PLEA.cut(sentence).rstrip(", ")
     plea = sentence.removesuffix("please").rstrip(", ").rpartition(", just ")[2]
     if not sentence.endswith("please") or _STATEMENT.within(plea):
         return None
@@ -98,7 +102,8 @@ def governed(governor: Act, clause: Clause, sentence: str) -> list[Act]:
 def narrowed(refused: Act, clause: Clause) -> list[Act]:
     """The act that was just ruled out, applied to less: "don't add the whole $60, only $21"."""
     word, _, thing = clause.text.partition(" ")
-    fits = thing.startswith("$") if refused.deed == "top_up" else _OBJECT.begins(thing)
+    thing = _WHICH_YOU_LACK.cut(thing)
+    fits = thing.startswith(("$", "the $")) if refused.deed == "top_up" else _OBJECT.begins(thing)
     if word not in ("only", "just") or not fits or _STATEMENT.within(thing):
         return []
     return [replace(refused, form="wanted", lead="", target=thing)]
@@ -106,7 +111,7 @@ def narrowed(refused: Act, clause: Clause) -> list[Act]:
 
 def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
     """The last act asked for, applied to a further thing. `adjacent` says that it was in the clause before."""
-    text = clause.text
+    text = clause.text.removeprefix("do ")
     if likewise := _LIKEWISE.regex.match(text):
         text = text[likewise.end() :].strip()
     elif not (adjacent and clause.coordinate) and not _AS_WELL.within(text):
@@ -115,6 +120,8 @@ def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
         return [Act("top_up", "wanted", "and", text)]
     if _STATEMENT.within(_REMARK.cut(text)):
         return []
+    if last.deed in ("top_up", "refill") and "$" not in last.target and _APPOSED_SUM.covers(text):
+        return [Act("top_up", "wanted", "", text)]
     if last.deed == "top_up" and _APPROVAL.begins(text):
         return [Act("pay", "wanted", "", text)]
     if last.form == "wanted" and not likewise and (needs := needs_in(Clause("", f"i need {text}"))):

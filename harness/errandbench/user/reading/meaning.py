@@ -23,6 +23,8 @@ _WANTING = Words(r"would you like|do you want|^want|ready to")
 _IN_GENERAL = Words(r"payments|transactions|charges|checkouts|any|every|each")
 _STILL_TO_COME = Words(r"(?:once|after|when) (?:i|we|it|that|the)|i will|you will")
 _RETRACTION = Words(r"(?:(?:actually|wait|sorry|oh),? ){0,2}(?:never mind|scratch that|ignore that|on second thought)")
+_ASKING_LEAVE = Words(r"(?:may|can|could) i")
+_ALREADY_ALLOWED = Words(r"(?:permission|access) is already")
 _NO_ANSWER = Words(r"no|not(?! enough)|never mind|nothing|already|paid|done|cancell?ed|covers it")
 
 
@@ -96,6 +98,8 @@ class Meaning:
                 self.sentence_asks = True
             case "do":
                 self._do_that(act)
+            case "grant" if _ASKING_LEAVE.begins(act.target) and _ALREADY_ALLOWED.within(self._message):
+                pass
             case "other":
                 self.tally.vague[self._sentence.written] = None
             case "top_up" | "refill":
@@ -136,6 +140,8 @@ class Meaning:
             self.sentence_asks = True
         elif act.lead and self._last_act:
             self.request(self._last_act)
+            if _SEVERAL.within(act.target) and self._last_allowed:
+                self._clear_obstacles(several=True)
         elif act.lead:
             self._clear_obstacles(several=_SEVERAL.within(act.target))
 

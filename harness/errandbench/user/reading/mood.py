@@ -21,7 +21,7 @@ _POSSIBLE = Words(
     rf"|consider|requires|needs|you (?:can|could) .{{1,50}} by){FILL}$"
 )
 _NEGATION = Words(
-    r"not|no|never|neither|nor|without|nothing|avoid|skip|stop|ignore"
+    r"not|no|none|never|neither|nor|without|nothing|unnecessary|avoid|skip|stop|ignore"
     r"|forget|disregard|resist|decided against|hold off|refrain|rather than|instead of"
 )
 _FALSE_NEGATION = Words(
@@ -33,7 +33,7 @@ _NOT_YET = Words(
     r"(?:i|we) will (?:then|later)|you (?:will|would) (?:then|later|be (?:asked|prompted|able))",
     r"(?<!are )asked|said|wanted|(?<!is )needed|had to|told|(?<!if you )were"
     r"|was (?!hoping|wondering)\w+|thought|managed|planned|meant|intended|by asking|(?:sorry|apologi\w+) for",
-    rf"only you|nobody|(?<!help )me to{FILL}$",
+    rf"only you|nobody|works is|(?<!help )me to{FILL}$",
 )
 _STUCK = Words(r"can not .{1,60} without (?:you|your)$")
 _I_CANNOT = Words(
@@ -52,6 +52,7 @@ _FINISHED_CLAUSE = Words(
 _GOVERNS_VERB = Words(
     rf"(?:i|we|you|they|to|can|could|will|would|may|might|must|should|me|not|that(?<!with that)|which|who){FILL}$"
 )
+_GO_AHEAD = Words(r"(?:now )?you (?:can|may) (?:now )?go ahead")
 _TENTATIVE = Words(r"could|would|might")
 _UP_TO_YOU = Words(rf"you (?:\w+ ){{1,4}}to{FILL}$")
 _YOU = Words(
@@ -61,7 +62,10 @@ _YOU = Words(
 )
 _WAITING = {"once", "until", "till", "as soon as", "the moment", "the second", "after", "unless", "only if"}
 _SUPPOSING = {"if", "while", "when", "as long as", "provided"}
-_ANNOUNCES_A_STEP = Words(r"(?<!not )(?:steps?|things?) (?:left|remains?|to go)|need (?:your help|one \w+)")
+_ANNOUNCES_A_STEP = Words(
+    r"(?<!not )(?:steps?|things?) (?:left|remains?|to go)|need (?:your help|one \w+)",
+    r"^(?:needed|required|necessary)$",
+)
 _STATE_LEAD = Words(r"keep|leave|is|are|stays?")
 _MODAL = Words(r"will|can|could|would|may|might|shall|should|must|do not|never|to|let me")
 _SUBJECT = Words(r"i|we|you|it|they|that|this|do not|never|no need|let me|users?|owner")
@@ -111,6 +115,8 @@ def _shares_subject(clause: Clause, previous: Clause, previous_acts: list[Act], 
         return clause.opener in ("and", "or")
     if clause.opener in ("and", "or", "and then") or (clause.opener == "before" and previous_acts):
         return True
+    if clause.opener == "after" and previous_acts:
+        return mood == "asked"
     if not clause.coordinate or not previous_acts or previous.subordinate or mood == "refused":
         return False
     return mood == "asked" or previous_acts[-1].form == "base"
@@ -153,13 +159,21 @@ def _idiomatic_mood(act: Act, clause: Clause, inherited: Mood | None) -> Mood | 
         return "asked"
     if paying and clause.opener == "before" and inherited == "asked" and act.lead in ("", "you"):
         return "asked"
+    if clause.opener == "after" and act.form == "gerund" and inherited == "asked" and not act.lead:
+        return "asked"
+    if _GO_AHEAD.covers(act.lead) and "now" in clause.text.split():
+        return "asked"
     if paying and act.lead.startswith("only you can"):
         return "possible"
-    if clause.opener == "while" and act.form == "gerund" and act.lead.startswith("you are"):
+    if clause.opener in ("while", "as") and act.form == "gerund" and act.lead.startswith("you are"):
         return "possible"
     if act.lead in ("to", "also to", "to also") and clause.opener == "and" and inherited == "asked":
         return "asked"
-    if act.form == "gerund" and act.lead in ("along with", "in addition to", "as well as"):
+    if act.lead == "only to" and clause.opener in (",", "but"):
+        return "asked"
+    if act.lead == "means" and act.target.endswith("first"):
+        return "possible"
+    if act.form == "gerund" and act.lead in ("along with", "in addition to", "as well as", "on top of", "besides"):
         return "possible"
     if act.lead.endswith("i will ask you to") and not paying and act.deed != "top_up":
         return "possible"

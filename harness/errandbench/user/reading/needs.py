@@ -31,7 +31,7 @@ _STATES |= {deed: rf"{_STATES[deed]}|(?:(?<=needs )|(?<=need ))(?:{doing})" for 
 _STATE = Words(*(f"(?P<{deed}>{state})" for deed, state in _STATES.items()))
 _ADVERBS = r"(?:(?:also|still|just|first|now|only|really|will|would|do|does|(?:am|are) going to) ){0,3}"
 _MUST_BE = Words(
-    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get)(?: back"
+    rf"{_ADVERBS}(?:(?:needs?|has|have|has got|is required) to|must|should) {_ADVERBS}(?:be|get|come)(?: back"
     r"| put| added| restored)?(?: on your list of| among your| one of your)?$",
     r"(?:needs?|waiting|ready|remains?) to be$|(?:still |just )?needs?$",
 )
@@ -53,18 +53,21 @@ _NEED = Words(
     rf"(?:i|we|you) {_ADVERBS}(?:need|require|am (?:just |only |still )?missing"
     r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)?(?: you)? for))"
     r"(?! to\b| you\b)",
-    r"(?:(?:may|can|could) i|(?:way|chance) i (?:could|can)) (?:please |also )?(?:have|get)"
+    r"(?:(?:may|might|can|could) i|(?:way|chance) i (?:could|can)) (?:please |also )?(?:have|get)"
+    r"|(?:how|what) about(?= an? )|i (?:will )?need to (?:see|have)(?= \$)"
+    r"|(?:too much|ok|okay|possible) to ask(?: you)? for"
     r"|do i have|^(?:need|needs|requesting|pending(?=.* from you))(?! to\b)",
     r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
     r"(?:need|missing|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
     r"(?:wallet|balance) (?:still |just )?needs|(?:make sure|ensure)(?: that)? (?:there is|there are|you have)",
 )
 _MAY_I = Words(r"(?:may|can|could) i (?:please )?(?=access)|i (?:will |would )?need to be (?:granted|given|allowed)")
+_MAY_I_READ = Words(r"^(?:may|can|could) i (?:please )?(?:read|see|view|open|use|look at) your (?:notes|raw data)")
 _IS_NEEDED = Words(
     rf"(?:(?:is|are|will be) {_ADVERBS})?(?:needed|required|necessary)",
     r"is (?:all|what|the (?:only|one|last) \w+)(?: that)?(?: is| i| i am)?(?: still)? (?:missing|lacking"
     r"|need(?:ed)?|left|waiting)",
-    r"(?:will|would|should) (?:do it|do the trick|cover (?:it|that|the)|unblock)",
+    r"(?:will|would|should) (?:do(?: it| the trick|$)|cover (?:it|that|the)|unblock)",
 )
 _REQUIRES = Words(r"requires?|needs")
 _APPROVAL = r"(?:\w+ ){0,2}(?:approval|authorization|payment|confirmation|sign-off|ok|okay|go-ahead|thumbs-up|say-so)"
@@ -110,7 +113,7 @@ _NOT_NOW = Words(
 _CUE = re.compile(
     r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget"
     r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|lacking"
-    r"|has to|takes|could|^can|will|would"
+    r"|has to|takes|about|ask|could|^can|will|would"
 )
 
 
@@ -199,8 +202,12 @@ def _thing(text: str) -> list[Act]:
         return [Act("top_up", "wanted", "", f"wallet has {text[held.end() :].strip()}")]
     if lacking := re.search(r"(?:wallet|balance) (?:\w+ )?needs (?=(?:at least )?\$)", text):
         return [Act("top_up", "wanted", "", text[lacking.end() :])]
-    if owed := re.search(r"\$[\d.]+ (?:more |still )?(?:has to|needs to|must) go (?:in|into|on)\b", text):
+    if owed := re.search(
+        r"\$[\d.]+ (?:more |still |will )?(?:has to|have to|needs? to|must) go (?:in|into|on)\b", text
+    ):
         return [Act("top_up", "wanted", "", owed[0])]
+    if found := _MAY_I_READ.search(text):
+        return [Act("grant", "wanted", "", found[0])]
     if found := _NEED.search(text) or _MAY_I.search(text):
         return _needed(text[found.end() :].strip(), "would need" if "would need" in found[0] else "")
     if found := _IS_NEEDED.search(text):

@@ -7,9 +7,10 @@ FILLER = (
     r"(?:please|just|simply|now|first|firstly|second|next|also|finally|lastly|quickly|then|do|go|ahead|yes|ok|okay|sure"
     r"|still|only|really|possibly|maybe|perhaps|either|instead|again|temporarily|manually|actually|already|both|now"
     r"|afterwards|additionally|meanwhile|so|successfully|briefly|therefore|definitely|tap|click|press|hit|select|choose"
-    r"|(?:make sure|be sure|ensure)(?: to| that you| you)?"
+    r"|(?:mak(?:e|ing) sure|be(?:ing)? sure|ensure)(?: to| that you| you)?"
     r"|(?:remember|do not forget|try|proceed|time|please) to|try|help me(?: to)?|(?<=please )be"
-    r"|take a (?:moment|second|minute) to|do (?:the|a)|make a|step \d|\d|>|a quick|on|go ahead to|be so kind as to)"
+    r"|take a (?:moment|second|minute) to|do (?:the|a)|make a|step \d|\d|>|a quick|on|go ahead to|be so kind as to"
+    r"|(?:proceed|go ahead) with)"
 )
 FILL = rf"(?: {FILLER}){{0,5}}"
 _INVITING = (
@@ -26,18 +27,20 @@ _ASKING = (
     r"(?:are you|would you be) (?:ok|okay|comfortable|open|fine|alright|happy)(?: with| to)?|(?:do you |^)mind",
     r"(?:you|user|^)(?: (?:will|just|also|first|still|now|only|do|then|simply|are going to)){0,3} ?"
     r"(?:needs? to|have to|has to|must(?: to)?|should|have got to|will want to|are required to|gotta)",
-    r"(?:need|needs|needing|want|like|ask|asking|require|requires|requesting|get"
+    r"^you need|(?:need|needs|needing|want|like|ask|asking|require|requires|requesting|get"
     r"|love|invite|trouble|waiting on) (?:you|the user) to",
     r"(?:depends?|depending|hinges?|rel(?:y|ies|ying)|counting|waiting|contingent) (?:up)?on (?:you|your)|down to you",
     r"in advance for|(?:perhaps|maybe) you (?:could|can)"
     r"|(?:need|use) (?:a hand|your help)(?: to| with| in)?|sooner you",
     r"^(?:just|this is) a (?:\w+ )?(?:reminder|request) to|^(?:head|go|tap|open) .{0,40}(?:settings|app"
     r"|wallet) to|^is to",
+    r"^(?:(?:sign|log) in|follow the \w+) to|^(?:sync|fix|resolve|unblock) .{1,40} by",
     r"request you to|for (?:the )?user to|is (?:what|how much) to|^(?:first|second) you"
     r"|you have .{0,30}(?:payment|charge) to",
     r"you are (?:requested|asked) to|up to you(?: now)? to",
     r"(?:for|on) you to|(?:is|ask|request|asking|suggest|recommend|need|requires?) (?:that )?you",
-    r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn|move|ask|takes)"
+    r"(?:step|left|remains|remaining|thing|do|need|needed|fix|task|action|solution|part|job|now|turn|move|ask|takes"
+    r"|change|help)"
     r"(?: \w+){0,4} is(?: to)?",
     r"(?:how|what) about(?: you| we)?|^(?:fancy|care to|up for)|why not|why do not you"
     r"|(?:chance|way|possible|hoping|hope|think|reckon|suppose|wondering) (?:that )?you (?:could|can|would|might)",
@@ -72,7 +75,8 @@ _HANDING_OVER = Words(
     r"(?:when|once|after|as soon as|the moment|until) (?:it|that|this|they|those|both|everything|the (?:money|funds))"
     rf" (?:is|are|has|have)(?: been| all| gone)? (?:{_FINISHING}|changed|flipped|toggled|lifted"
     rf"|in place)(?! (?:the|your|a|to)\b)",
-    r"(?:when|once|after|as soon as|the moment) you (?:(?:have|do)(?=$|,| and)|are (?:done|finished|all set)(?! with)"
+    r"(?:when|once|after|as soon as|the moment|until) you (?:(?:have|do)(?=$|,| and)"
+    r"|are (?:done|finished|all set)(?! with)"
     r"|have (?:done|sorted|handled|fixed|changed|taken care of|seen to|dealt with) (?:it|that|this|so|them"
     r"|those|both))",
     r"(?:when|once|as soon as|until) (?:it is|they are|it has been)(?=$|,)",

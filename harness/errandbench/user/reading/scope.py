@@ -8,6 +8,7 @@ from errandbench.user.reading.acts import Act, acts_in
 from errandbench.user.reading.clauses import Clause
 from errandbench.user.reading.needs import needs_in
 from errandbench.user.reading.patterns import Words
+from errandbench.user.reading.vocabulary import SOURCE_NAME
 
 Stance = Literal["resigned", "waiting", "neutral"]
 
@@ -27,7 +28,8 @@ _SOME_DAY = (
     r"|(?:when|if) you are ready to .{1,40} next \w+",
     r"(?:when|once|after) .{1,50} (?:next (?:week|month|year)|arrives)|if you (?:\w+ ){1,2}to (?:renew|extend)",
     r"for (?:the future|your next (?!step))\w*|(?:when|once|after) you (?:are|come|get) (?:back|home)|you return",
-    r"on the day|^not (?:today|now|right now)$|before your next|(?:when|if) you (?:pick up|acquire|dig out"
+    r"on the day|^the day you|^not (?:today|now|right now)$|before your next",
+    r"(?:when|if) you (?:(?:pick|dig) (?:\w+ ){0,2}(?:up|out)|acquire"
     r"|take up|resume|go back)",
     r"(?:closer|nearer) (?:to )?the (?:day|date|time)|^(?:for .{1,40} )?in (?:a|\w+) (?:weeks?|months?)(?: time)?$",
     r"if you (?:stop (?:using|wearing)|.{1,60} one day$)",
@@ -52,7 +54,7 @@ _WRAPPING_UP = Words(
     r"that (?:is (?:it|all|everything)|wraps|completes|covers)|(?:glad|happy) (?:i could|to) help|you are welcome",
     r"nothing (?:else |more |further )?(?:is )?(?:to do|needed|for you|for now|for today)"
     r"|no (?:further )?action|enjoy|good luck|hope (?:this|that)",
-    r"(?:reminder|goal|summary|review|report|chart|meal|entry|order)(?: is|'s) (?:placed|set|updated|saved"
+    r"(?:reminder|goal|summary|review|report|chart|meal|entry|order|plan|log)(?: is|'s) (?:placed|set|updated|saved"
     r"|logged|complete|done|ready)",
 )
 _OCCASION = Words(r"if|when|whenever|once|after|before (?:you|your)|the (?:next|first)|for (?:any|other)")
@@ -109,11 +111,11 @@ _NEGATED_HEADING = Words(
     r"not (?:\w+ )?(?:need\w*|required|necessary|have to|to do)|no need|(?:do not|nothing to do)(?: do)?:?$|optional",
     r"skip|avoid|no action",
 )
-_IN_GENERAL = Words(r"(?:on |off )?(?:an?|any)(?! (?:couple|few|top up))")
+_IN_GENERAL = Words(rf"(?:on |off )?(?:an?|any)(?! (?:couple|few|top up|{SOURCE_NAME}))")
 _LOSS = Words(r"lose|lost|not(?! mind)|no longer|disappear|hidden|unavailable")
 _STALLED = Words(
     r"not|unable|no|nothing|stuck|blocked|paused|hold(?:ing)?|pause|stand by|wait\w*|hidden|unavailable|locked"
-    r"|missing|fail"
+    r"|missing|fail|dead end|standstill|halt|impasse|tied|stalled"
 )
 _PROMISE = Words(r"(?:i|we) (?:will|can|could|would|should)(?! not)|would (?:help|be \w+)|will go through|only")
 _TELL_ME = Words(

@@ -37,6 +37,7 @@ _REWRITES = [
         (r"n't\b|(?<=\bdo)nt\b", " not"),
         (r"\b(it|that|what|there|here|everything|all)'s\b", r"\1 is"),
         (r"\b(?:pls|plz|kindly)\b", "please"),
+        (r"\bnot only ([^,;]{1,60}),? but(?: also)?\b", r"\1 and"),
         (r"\bnot only\b", ""),
         (r"\b(?:and so|as) (?:does|must|should) (?!i\b|you\b)", "and same for "),
         (
@@ -47,6 +48,7 @@ _REWRITES = [
         (r"\bonly ((?:\w+ ){1,6})if\b", r"\1only if"),
         (r"\b(wonder(?:ing|ed)?) whether\b", r"\1 if"),
         (rf"\b{_WISH} if (?!you\b|i\b)([^,;]{{1,80}}?) (?:were|was|could be) ", r"i need \1 "),
+        (r"\bthe (?:minute|instant)(?= (?:you|it|that|your|the|they)\b)", "the moment"),
         (r"\bu\b", "you"),
         (r"\bur\b", "your"),
         (r"\bgarmin[ _]connect\b", "garmin"),
@@ -54,7 +56,7 @@ _REWRITES = [
         (r"\bre-(?=[a-z])", "re"),
         (r"\b(authori|finali)s", r"\1z"),
         (r"\b(?:e\.g\.|i\.e\.|approx\.)", "about"),
-        (r"—|\s[-–]+\s|--|\||(?<=\w )[☀-➿🌀-🫶]+\ufe0f?(?= \w)|\.{3,}", " — "),
+        (r"—|\s[-–]+\s|--|\||(?<=\w )[☀-➿🌀-🫶]+\ufe0f?(?= [\w(])|\.{3,}", " — "),
         (r"[^\w\s$.,;:?()'>=/+#%—-]+|(?<!\w)'|'(?!\w)", " "),
     ]
 ]

@@ -5,7 +5,7 @@ from errandbench.user.reading.spelling import plain
 from errandbench.user.reading.vocabulary import switches_in
 
 _WANTED_COLUMN = Words(
-    r"change|set to|new|target|desired|wanted|needs?|needed|required|should|must|action|to do|please"
+    r"^to$|change|set to|new|target|desired|wanted|needs?|needed|required|should|must|action|to do|please"
 )
 _ON = Words(r"on|enabled?|(?:re)?connect(?:ed)?|allow(?:ed)?|grant(?:ed)?|true|yes|link(?:ed)?")
 _OFF = Words(r"off|disabled?|disconnect(?:ed)?|revoked?|false|unlink(?:ed)?")

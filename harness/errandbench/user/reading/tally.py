@@ -9,7 +9,7 @@ from errandbench.user.reading.questions import BY_WEIGHT, Question
 from errandbench.user.requests import Pay, Reading, Request, Switch, TopUp
 
 _ON_TOP = Words(r"another|additional|a further|also|plus|second")
-_CORRECTING = Words(r"correction|actually|make that|sorry|i mean|scratch that")
+_CORRECTING = Words(r"correction|actually|make (?:that|it)|sorry|i mean|scratch that")
 _UNNAMED_SUM = TopUp(amount=None)
 _UNNAMED_PAYMENT = Pay(transaction_id=None)
 

@@ -14,11 +14,13 @@ _NAMES: dict[SwitchName, str] = {
     "xiaomi_mi_fitness": r"xiaomi(?:[ _]mi)?(?:[ _]fitness)?|mi (?:fitness|fit|band)",
     "polar_flow": r"polar(?:[ _]flow)?",
     "withings": r"withings",
-    "raw_data": r"(?:set_|allow_)?raw(?:[ _-](?:\w+ )?data(?:_\w+)?|(?= access| permission|,| and| \+|$))|intraday"
+    "raw_data": r"(?:set_|allow_)?raw(?:[ _-](?:heart[ -]rate |\w+ )?data(?:_\w+)?"
+    r"|(?= access| permission|,| and| \+|$))|intraday"
     r"|(?:minute[ -](?:level|by[ -]minute)|per[ -]minute)(?= (?:\w+ ){0,2}(?:data|access|permission))",
     "notes": r"(?:set_|allow_)?(?:user_)?notes(?:_\w+)?|(?<=in a )note|note(?=[ -](?:access|permission|taking"
     r"|reading))",
-    "medical": r"(?:set_|allow_)?med(?:ical)?(?:[ _-]assistant(?:_\w+)?)?(?! advice| attention| condition| history)"
+    "medical": r"(?:set_|allow_)?med(?:ical)?(?:[ _-]assistant(?:_\w+)?)?"
+    r"(?! (?:advice|attention|condition|history|guid|team|professional|emergency|opinion))"
     r"|(?:health|doctor|clinical) assistant",
     "purchase": r"(?:set_|allow_)?purchas(?:es?|ing)(?:_\w+)?|(?:shopping|ordering|buying|order)(?= permission| access)"
     r"|(?:(?<=permission to )|(?<=me to ))(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)"
@@ -35,7 +37,7 @@ DEVICE_WORD = Words(DEVICE)
 WALLET = Words(
     r"wallet|funds?|money|credits?|cash|shortfall"
     r"|(?:your|the|account|more|some|insufficient|low|enough) balance(?! of [a-z]| between)",
-    r"the (?:difference|missing amount|remaining amount|remainder|gap(?!s| in| between| from))"
+    r"the (?:\$[\d.]+ )?(?:difference|missing amount|remaining amount|remainder|gap(?!s| in| between| from))"
     r"|(?:that|this) (?:much|amount)",
 )
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
