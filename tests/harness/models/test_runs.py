@@ -54,7 +54,7 @@ def test_a_mistake_is_named_before_any_episode(given, message, task_file, tmp_pa
 def test_a_missing_extra_is_named(task_file, monkeypatch):
     monkeypatch.delitem(sys.modules, "errandbench.models.providers")
     monkeypatch.setitem(sys.modules, "pydantic_ai.exceptions", None)
-    with pytest.raises(BadInput, match=r"pip install 'errandbench\[models\]'"):
+    with pytest.raises(BadInput, match=r"pip install '\.\[models\]'"):
         Launch.plan(LOCAL | {"tasks": [task_file]}, None, resume=False)
 
 
