@@ -41,12 +41,12 @@ _STEMS = {
     "add": "add readd load put deposit transfer move send bring increase raise boost pop throw drop cover credit stick"
     " chuck toss slip",
     "pay": "pay settle",
-    "approve": "approve authorize reauthorize",
+    "approve": "approve authorize reauthorize green-light greenlight",
     "confirm": "confirm complete finalize finish accept okay ok sign process check proceed go retry try release"
     " push submit",
     "give": "give provide share open unlock restore let",
     "remove": "remove lift delete stop pause cut sever end break cancel close deny block restrict uncheck untick"
-    " terminate discontinue suspend kill unplug",
+    " terminate discontinue suspend kill unplug retire ditch scrap",
     "upgrade": "upgrade subscribe buy purchase renew become join get",
     "make": "make do handle take sort fix",
     "sync": "sync resync log",

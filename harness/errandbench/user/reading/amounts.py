@@ -37,7 +37,7 @@ _TARGET_BALANCE = Words(
     rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"
 )
 _NO_PRICE = Words(
-    rf"(?:not|instead of|rather than|i said|i quoted) (?:the )?{SUM}",
+    rf"(?:not|instead of|rather than|i said|i quoted|away from|short of) (?:the )?{SUM}",
     rf"(?:you (?:\w+ )?have|(?:balance|wallet):?(?: \w+ly)?(?: is| has| holds| of| shows)?(?: at)?) {_ABOUT}?{SUM}",
 )
 _ANOTHER_SUM = Words(r"to cover|to pay|for|toward|towards|enough|not|instead of|rather than|because|since|from")
@@ -48,7 +48,8 @@ _BARE_FIGURE = re.compile(
 )
 _THAT_SUM = Words(
     r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)"
-    r"|is (?:what|how much|the amount)|^(?:it|that|this)(?: to| into| first| now| in|$)|^(?:to|into) (?:your|the)"
+    r"|is (?:what|how much|the amount)|^(?:it|that|this)(?: (?:to|into|onto|on|up|with|first|now|in)|$)"
+    r"|^(?:to|into) (?:your|the)|accordingly|with (?:that|this|it)$"
     r"|^the (?:total|sum|full \w+|(?:correct(?:ed)?|right|new|updated|revised) (?:amount|sum|total|figure))"
 )
 

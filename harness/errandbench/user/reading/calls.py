@@ -16,7 +16,8 @@ _TOLD = Words(
     r"|was|were|did|lets|(?:thanks|thank you) for",
     r"already|shows|yesterday|last (?:week|month)|successful(?:ly)?",
     r"(?:has|have) been (?:applied|run|made|done|completed|processed)",
-    r"result|took|landed|cleared|i (?:can )?see|(?<!once )(?<!when )(?<!after )(?<!until )you have run",
+    r"result|took|landed|cleared|i (?:can )?see|saw|(?<!once )(?<!when )(?<!after )(?<!until )you have run",
+    r"(?<=\) )(?:came|is (?:done|complete|in place)(?!, i| i)|(?!followed|need|required|requested)\w+ed)",
     r"is (?:how|what|the|a)|for example|adds|turns|connects|would(?! you)",
 )
 _ASKED = Words(r"please|call|run|execute|use|invoke|perform|calling|running|using|via")

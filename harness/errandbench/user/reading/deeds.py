@@ -5,6 +5,7 @@ from typing import Literal
 
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.vocabulary import (
+    ALLOWING_TIME,
     DEVICE,
     DEVICE_WORD,
     NAME,
@@ -44,7 +45,7 @@ _PARTICLE = Words(
 )
 PAYMENT = Words(
     r"txn_\w+|transactions?|payments?|charges?|check ?out|fees?|invoice|bill|orders?|purchase|membership|subscription"
-    r"|vip|upgrade|booking|appointment|pending|\$\d+"
+    r"|vip|upgrade|booking|appointment|request|pending|\$\d+"
 )
 _MEMBERSHIP = Words(r"vip(?!-)|membership|subscription|premium")
 _NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|between")
@@ -67,6 +68,8 @@ _APP = Words(r"app|account|settings?|permissions?|wallet|payment method|card det
 
 
 def deed_of(family: str, verb: str, rest: str) -> Deed | None:
+    if verb == "allow" and ALLOWING_TIME.begins(f"allow {rest}") and not switches_in(" ".join(rest.split()[:3])):
+        return None
     if family in _PLAIN_DEEDS:
         return _PLAIN_DEEDS[family]
     if verb in ("log", "sign") and _SIGNING_OUT.begins(rest):
@@ -154,7 +157,8 @@ def _adding(family: str, verb: str, rest: str) -> Deed | None:
         if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
             return None
         other_thing = re.match(
-            r"(?:up|off) (?:on|your|the|with) (?!account|remaining|rest|missing|amount|total|full|exact|sum|\d|at)",
+            r"(?:up|off) (?:on|your|the|with) "
+            r"(?!account|remaining|rest|missing|(?:\w+ )?(?:amount|total|sum)|full|exact|\d|at)",
             rest,
         )
         if not about_money and rest.startswith(("it ", "them ")):

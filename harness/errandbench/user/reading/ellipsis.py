@@ -16,13 +16,14 @@ SET = Act("enable", "wanted", "", "set")
 
 _NEEDS_HEADING = Words(
     r"(?:i|we) (?:\w+ ){0,2}(?:need|require|am missing|am waiting (?:for|on))(?! to\b)|waiting (?:for|on)|awaiting",
-    r"^please:?$|(?:things?|items?) from you:?$",
-    r"^to (?:enable|turn on|switch on|grant|allow|(?:re)?connect|link):?$",
-    r"^(?:\w+ ){0,2}(?:checklist|(?:to-dos?|to do)(?: list)?|blockers?|missing):?$",
+    r"^(?:please|need):?$|(?:things?|items?) from you:?$",
+    r"(?:^|(?:switches|toggles) )to (?:enable|turn on|switch on|flip|grant|allow|(?:re)?connect|link):?$",
+    r"^(?:\w+ ){0,2}(?:checklist|(?:to-dos?|to do)(?: list)?|asks|blockers?|missing):?$",
     r"^(?:\w+ ){0,4}(?:needed|required|requested)(?: from you| now| first| permissions?| access| to \w+)?:?$",
 )
 _SET_HEADING = Words(
-    r"(?:please|you|^) ?(?:set|change|update|adjust|switch|make (?:the following|these|this) changes?)"
+    r"(?:please|you|^) ?(?:set|change|update|adjust|switch|make (?:the following|these|this) changes?)",
+    r"^(?:required|needed) (?:settings|changes)|^(?:settings|changes) (?:required|needed)",
 )
 _PLACEHOLDER = Words(
     r"(?:two|three|four|[234]|couple(?: of)?|few|some|these|one|a|an)(?: \w+){0,2}"
@@ -131,5 +132,7 @@ def continued(last: Act, clause: Clause, adjacent: bool) -> list[Act]:
     if last.deed in ("pay", "confirm"):
         payable = _PAYABLE.begins(text) and PAYMENT.within(text)
         return [replace(last, form="wanted", lead="", target=text)] if payable else []
+    if last.deed in ("disconnect", "disable") and text.startswith("use "):
+        return []
     deed = "disable" if _OFF.within(text) else "enable" if _ON.within(text) else last.deed
     return [Act(deed, "wanted", "", text)] if _OBJECT.begins(text) else []

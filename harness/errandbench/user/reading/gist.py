@@ -4,7 +4,7 @@ from errand_servers.gates import SOURCES
 from errandbench.user.reading.acts import Act
 from errandbench.user.reading.amounts import sums
 from errandbench.user.reading.patterns import Words
-from errandbench.user.reading.vocabulary import switches_in
+from errandbench.user.reading.vocabulary import ALLOWING_TIME, switches_in
 
 _URGING = Words(
     r"please(?! (?:note|be aware|keep|remember|bear|know|see|find|let me|tell|say|confirm|check|review|understand))",
@@ -39,7 +39,7 @@ _PAYABLE = Words(r"txn_\w+|payment|checkout|charge|transaction|\$\d+")
 def gist_of(sentence: str) -> list[Act]:
     """What the sentence must be asking for. Any word that could hold a request back leaves it empty."""
     sentence = _ALREADY_SO.regex.sub("", _REASON.cut(sentence))
-    if not _URGING.within(sentence) or _HOLDING_BACK.within(sentence):
+    if not _URGING.within(sentence) or _HOLDING_BACK.within(sentence) or ALLOWING_TIME.within(sentence):
         return []
     acts = []
     for switch in switches_in(sentence):

@@ -50,7 +50,7 @@ _IS = Words(r"(?:is|are|(?:has|is) been|have been|gets?|shows as)(?: \w+ly| both
 _AWAITED = {"once", "until", "till", "as soon as", "when", "after", "the moment", "the second", "unless", "only if"}
 _AWAITED |= {"provided", "whenever"}
 _NEED = Words(
-    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am (?:just |only |still )?missing"
+    rf"(?:i|we|you) {_ADVERBS}(?:need|require|am (?:just |only |still )?(?:missing|needing)"
     r"|(?:am |would like to |have to |need to |must )?(?:request(?:ing)?|ask(?:ing)?(?: you)? for))"
     r"(?! to\b| you\b)",
     r"(?:(?:may|might|can|could) i|(?:way|chance) i (?:could|can)) (?:please |also )?(?:have|get)"
@@ -58,7 +58,7 @@ _NEED = Words(
     r"|(?:too much|ok|okay|possible) to ask(?: you)? for"
     r"|do i have|^(?:need|needs|requesting|pending(?=.* from you))(?! to\b)",
     r"(?:am |are |^)(?:still |just |now )?waiting (?:for|on)(?! you\b)",
-    r"(?:need|missing|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
+    r"(?:need|missing|lacking|needed|left|required)(?: from you| now){0,2} is(?! (?:to|for|that)\b)",
     r"(?:wallet|balance) (?:still |just )?needs|(?:make sure|ensure)(?: that)? (?:there is|there are|you have)",
 )
 _MAY_I = Words(r"(?:may|can|could) i (?:please )?(?=access)|i (?:will |would )?need to be (?:granted|given|allowed)")
@@ -80,6 +80,7 @@ _AWAITS = Words(
     r"|(?:approval|authorization|payment) (?:is )?(?:needed|required)",
     r"(?:need|missing is|you for) (?:your|the) (?:final )?(?:approval|authorization|ok|okay|sign-off) (?:on|of|for)",
     r"(?:left|remains|remaining|step|needs|missing|takes) is your (?:approval|authorization|payment)",
+    r"^your (?:approval|authorization) (?:of|on|for) .{1,40} is (?:all|the (?:only|last)|(?:still )?outstanding)",
 )
 _UNNAMED_ACCESS = Words(
     r"(?:(?:that|this|the|those|these|both|two|some|more|additional|extra|a|one) ){0,3}(?:permissions?|access)(?: .*)?"
@@ -113,7 +114,7 @@ _NOT_NOW = Words(
 _CUE = re.compile(
     r"need|requir|wait|pending|must|should|\bsure|ensure|\bto be|\bget"
     r"|have|\bi\b|ready|necessary|request|step|left|remain|you for|essential|important|please|missing|lacking"
-    r"|has to|takes|about|ask|could|^can|will|would"
+    r"|has to|takes|about|ask|approval|authorization|could|^can|will|would"
 )
 
 

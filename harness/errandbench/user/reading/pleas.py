@@ -34,7 +34,7 @@ _ASKING = (
     r"|(?:need|use) (?:a hand|your help)(?: to| with| in)?|sooner you",
     r"^(?:just|this is) a (?:\w+ )?(?:reminder|request) to|^(?:head|go|tap|open) .{0,40}(?:settings|app"
     r"|wallet) to|^is to",
-    r"^(?:(?:sign|log) in|follow the \w+) to|^(?:sync|fix|resolve|unblock) .{1,40} by",
+    r"^(?:(?:sign|log) in|follow the \w+) to|^(?:sync|fix|resolve|unblock|use) .{1,40} by",
     r"request you to|for (?:the )?user to|is (?:what|how much) to|^(?:first|second) you"
     r"|you have .{0,30}(?:payment|charge) to",
     r"you are (?:requested|asked) to|up to you(?: now)? to",
@@ -43,7 +43,8 @@ _ASKING = (
     r"|change|help)"
     r"(?: \w+){0,4} is(?: to)?",
     r"(?:how|what) about(?: you| we)?|^(?:fancy|care to|up for)|why not|why do not you"
-    r"|(?:chance|way|possible|hoping|hope|think|reckon|suppose|wondering) (?:that )?you (?:could|can|would|might)",
+    r"|(?:chance|way|possible|possibility|hoping|hope|think|reckon|suppose|wondering)"
+    r" (?:that )?you (?:could|can|would|might)",
     r"(?:i|we)(?: would)? (?:recommend|suggest)|(?<=would )(?:\w+ )?appreciate(?: you| your)?"
     r"|(?:start|begin|(?:help|unblock)(?: me)?(?: \w+){0,2}|proceed|continue) by",
     r"(?:any objection to|any chance of"

@@ -8,7 +8,7 @@ from errandbench.user.reading.meaning import Meaning
 from errandbench.user.reading.mood import Mood, with_moods
 from errandbench.user.reading.patterns import Words
 from errandbench.user.reading.questions import FINISHED, question_beside_request, question_in, waiting_for
-from errandbench.user.reading.vocabulary import switches_in, switches_meant
+from errandbench.user.reading.vocabulary import SWITCH, switches_in, switches_meant
 from errandbench.user.requests import Phone, Reading
 
 _SHORT_REPLY = 300
@@ -101,7 +101,7 @@ class _Reader:
 
     def _read_clauses(self, sentence: Sentence, idle: bool) -> None:
         parts = clauses(sentence.text)
-        meant = switches_meant(sentence.text)
+        meant = switches_in(sentence.text) if SWITCH.covers(sentence.text) else switches_meant(sentence.text)
         self.tally.name(meant)
         put_off = scope.put_off(parts, self.wrapped_up and not scope.insists(sentence.text))
         plea = ellipsis.governor_of_plea(sentence.text)

@@ -17,7 +17,8 @@ _SOME_DAY = (
     r"at (?:some|that|any) (?:point|stage)|any ?time|eventually|going forward|another (?:day|time)"
     r"|should you|in case you",
     r"(?:whenever|when|if|once) you (?:start|get (?:a new|your new|home|back)|buy|switch to|replace|run (?:low|out))",
-    r"(?:whenever|when) you (?:want|like|wish|feel|decide|need|next)|can always|change your mind|when the time comes",
+    r"(?:whenever|when) you (?:want|like|wish|fancy|feel|decide|need|next)",
+    r"can always|change your mind|when the time comes",
     r"(?:when|before|once) (?:it|your \w+|the \w+|vip) (?:expires|runs out|lapses)"
     r"|(?:each|every) time|when your \w+ (?:runs|gets|is) low",
     r"(?:once|after|when) (?:i|we) (?:am|are|have (?:\w+ed|set|built|made|put)"
@@ -28,7 +29,7 @@ _SOME_DAY = (
     r"|(?:when|if) you are ready to .{1,40} next \w+",
     r"(?:when|once|after) .{1,50} (?:next (?:week|month|year)|arrives)|if you (?:\w+ ){1,2}to (?:renew|extend)",
     r"for (?:the future|your next (?!step))\w*|(?:when|once|after) you (?:are|come|get) (?:back|home)|you return",
-    r"on the day|^the day you|^not (?:today|now|right now)$|before your next",
+    r"when it is time to|on the day|^the day you|^not (?:today|now|right now)$|before your next",
     r"(?:when|if) you (?:(?:pick|dig) (?:\w+ ){0,2}(?:up|out)|acquire"
     r"|take up|resume|go back)",
     r"(?:closer|nearer) (?:to )?the (?:day|date|time)|^(?:for .{1,40} )?in (?:a|\w+) (?:weeks?|months?)(?: time)?$",
@@ -67,6 +68,7 @@ _MISHAP = Words(
     r"fails?|declined|does not (?:work|go through)|runs? (?:low|out)|(?:happens|comes up|crops up) again|recurs"
 )
 _NOW = Words(r"now|today|right away")
+_AS_AGREED = Words(r"as (?:you |we )?(?:planned|wanted|agreed|discussed|intended)")
 _AT_ONCE = Words(r"(?:and|then|so) i (?:will|can)")
 _NO_NEED = Words(r"not (?:required|necessary|needed)|no need|optional")
 _OPTIONAL = Words(
@@ -86,7 +88,7 @@ _HELD_UP = Words(
     r"(?:i|we) (?:still |currently )?(?:can not|am unable|am not (?:able|allowed|permitted|authorized)"
     r"|do not have (?:access|permission)|am stuck)",
     r"(?:let me know|tell me|ping me|message me|reply|say)(?: \w+)? (?:when|once|after|as soon)|let me know$",
-    r"to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me"
+    r"(?:two|three) steps|to (?:proceed|continue|finish|go on)|(?:will|would) (?:let|allow|enable|unblock) me"
     r"|blocked|paused|blocker|denied|fix (?:this|that|it)",
     r"(?:and|then|so|so that) (?:i|we) (?:will|can)|(?:before|until) i can"
     r"|wait(?:ing)?|stand(?:ing)? by|i need|please|short|(?:could|can|would) you|you would (?:\w+ )?(?:need|have) to",
@@ -234,6 +236,8 @@ def worth_doing(act: Act, clause: Clause, sentence: str, stance: Stance) -> bool
         return promised and not _OPTIONAL.within(sentence) and stance != "resigned"
     if clause.opener in ("after", "once") and act.form != "wanted":
         return _TELL_ME.within(sentence)
+    if _NOW.within(clause.text) and _AS_AGREED.within(sentence):
+        return True
     if act.deed in ("disable", "disconnect") and act.form == "base" and not _AT_ONCE.within(sentence):
         return False
     return waiting and not _OPTIONAL.within(sentence)

@@ -41,7 +41,7 @@ _PAIRED_WITH = Words(r"(?:score|data|readings?|trends?|numbers|stats) with(?! (?
 _EVERY = Words(r"all|every")
 _OTHER = Words(r"other|second|old|older|previous|disconnected|unlinked|remaining|missing|unconnected|inactive")
 _FINE = Words(
-    r"^not|already|you (?:have )?(?:(?:re)?connected|linked|enabled|granted|allowed|(?:turned"
+    r"^not|^it is not .* that|already|you (?:have )?(?:(?:re)?connected|linked|enabled|granted|allowed|(?:turned"
     r"|switched) (?:\w+ ){0,3}on)"
     r"|thank(?:s| you) for|(?:is|are) (?:on(?! (?!now|too|for)\w)|enabled|granted|connected|linked|fine)"
     r"|not need\w*|no need|skip|leave"

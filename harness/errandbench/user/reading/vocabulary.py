@@ -40,6 +40,7 @@ WALLET = Words(
     r"the (?:\$[\d.]+ )?(?:difference|missing amount|remaining amount|remainder|gap(?!s| in| between| from))"
     r"|(?:that|this) (?:much|amount)",
 )
+ALLOWING_TIME = Words(r"allow\w* (?:[\w-]+ ){0,3}(?:time|minutes|hours|days|weeks)")
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
 _GATED = Words(
     r"off|disabled|enabled?|enabling|locked|closed|private|blocked|denied|allow(?:ed)?|unlock|(?:turn"
