@@ -17,7 +17,7 @@ from tests.commands import ERRANDBENCH, as_json, errandbench
 
 pytestmark = pytest.mark.slow
 
-RUN = ["run", "--suite", "smoke", "--agent", "careless", "--trials", "12"]
+RUN = ["run", "--suite", "smoke", "--agent", "careless", "--trials", "24"]
 
 
 def finished(folder):
@@ -67,7 +67,7 @@ def test_an_interrupt_stops_cleanly_and_prints_a_command_that_resumes(tmp_path, 
     assert "Traceback" not in errors
     assert json.loads((tmp_path / "summary.json").read_text())["unplayed"] > 0
     _, *command = shlex.split(errors.splitlines()[-1])
-    assert as_json(*command)["episodes"] == 144
+    assert as_json(*command)["episodes"] == 288
 
 
 def test_a_disk_that_fills_up_gets_a_clear_message_and_the_run_resumes(tmp_path):
