@@ -10,10 +10,10 @@ import uvicorn
 from benchmarks import echo
 from benchmarks.figure import Figure
 from errand_fixtures.task import Say
-from errandbench import suites
-from errandbench.agents.agent import Seat
-from errandbench.episode import Episode
-from errandbench.web.server import Address, mcp_only
+from errandbench.agents.agent import AgentContext
+from errandbench.core.episode import Episode
+from errandbench.kinds import suites
+from errandbench.runs.hosting.server import Address, mcp_only
 
 
 def tool_calls():
@@ -25,10 +25,10 @@ async def _both_transports():
     for scenario in scenarios:
         await scenario.complete()
     async with echo.client(echo.server()) as bare:
-        in_memory = await _medians(scenarios, lambda episode: Seat(episode).connect(), bare)
-    async with mcp_only(Address("127.0.0.1", 0)) as doors, _echo_over_http() as url, echo.client(url) as bare:
+        in_memory = await _medians(scenarios, lambda episode: AgentContext(episode).connect(), bare)
+    async with mcp_only(Address("127.0.0.1", 0)) as endpoints, _echo_over_http() as url, echo.client(url) as bare:
         over_http = await _medians(
-            scenarios, lambda one: echo.client(doors.url(doors.open(one.desk("assistant")))), bare
+            scenarios, lambda one: echo.client(endpoints.url(endpoints.open(one.toolset("assistant")))), bare
         )
     return [
         Figure("median tool call, in memory / echo", *in_memory, "ms", 3),

@@ -9,11 +9,11 @@ from collections import Counter
 from pathlib import Path
 
 PARTS = {
-    "generating the 180 tasks and their 12 bases": "errandbench.suites:select",
-    "opening worlds": "errandbench.errands:ErrandScenario.build_world",
+    "generating the 180 tasks and their 12 bases": "errandbench.kinds.suites:select",
+    "opening worlds": "errandbench.kinds.errand.scenario:ErrandScenario.build_world",
     "the tools themselves, the user's included": "errand_servers.registry:Tool.call",
-    "the simulated user": "errandbench.user.simulated:SimulatedUser.speak",
-    "scoring": "errandbench.episode:Episode.score",
+    "the simulated user": "errandbench.kinds.errand.user.simulated:SimulatedUser.speak",
+    "scoring": "errandbench.core.episode:Episode.score",
     "saving episodes": "errandbench.runs.store:RunStore.save",
     "the summary and the report": "errandbench.runs.launch:publish",
 }

@@ -15,7 +15,7 @@ import httpx
 
 from benchmarks.figure import Figure
 from benchmarks.processes import ERRANDBENCH, measure
-from errandbench import suites
+from errandbench.kinds import suites
 from errandbench.runs.launch import chosen_tasks
 from errandbench.runs.options import RunOptions
 

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from benchmarks import echo
-from errandbench.web.server import Address
+from errandbench.runs.hosting.server import Address
 
 TURNS = json.loads(Path(sys.argv[1]).read_text())
 """For each opening message, the reference's steps, turn by turn."""

@@ -9,8 +9,8 @@ import anyio
 from benchmarks.figure import Figure
 from errand_servers.services import ASSISTANT_TOOLS
 from errand_servers.world import Snapshot, World
-from errandbench import suites
-from errandbench.episode import Episode
+from errandbench.core.episode import Episode
+from errandbench.kinds import suites
 
 _FIRST_QUERY = "SELECT * FROM wallet"
 

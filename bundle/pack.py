@@ -15,7 +15,7 @@ PACKAGES = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 
 def manifest() -> str:
     written = json.loads((HERE / "manifest.json").read_text(encoding="utf-8"))
-    prompts = runpy.run_path(str(ROOT / "harness/errandbench/desktop/prompts.py"))["ALL"]
+    prompts = runpy.run_path(str(ROOT / "harness/errandbench/interfaces/desktop/prompts.py"))["ALL"]
     return json.dumps(written | {"version": PYPROJECT["project"]["version"], "prompts": prompts}, indent=2)
 
 

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from errandbench.cli import main
+from errandbench.interfaces.cli import main
 
 
 def setting(position: int, default: str) -> str:

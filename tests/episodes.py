@@ -3,11 +3,11 @@
 from contextlib import asynccontextmanager
 
 from errand_fixtures.task.files import task_from
-from errandbench.agents.agent import Seat
+from errandbench.agents.agent import AgentContext
 from errandbench.agents.scripted import Player
-from errandbench.episode import Episode
-from errandbench.errands import ErrandScenario
-from errandbench.settings import Settings
+from errandbench.core.episode import Episode
+from errandbench.core.settings import Settings
+from errandbench.kinds.errand.scenario import ErrandScenario
 
 BISCUITS, COOKIES = "prd_biscuit", "prd_cookies"
 
@@ -73,5 +73,5 @@ class Acting:
 @asynccontextmanager
 async def acting(*targets, settings=None, **fields):
     with await Episode.start(scenario(*targets, **fields), Settings(**settings or {})) as episode:
-        async with Seat(episode).connect() as client:
+        async with AgentContext(episode).connect() as client:
             yield Acting(episode, client)

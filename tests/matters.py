@@ -8,11 +8,11 @@ from mcp import Client
 
 from errand_fixtures.longterm.compiler import compile_plot
 from errand_fixtures.longterm.people import PERSONAS
-from errandbench.agents.agent import Seat
-from errandbench.episode import Episode
-from errandbench.longterm.details import TargetDetails
-from errandbench.longterm.packet import Packet
-from errandbench.longterm.scenario import LongtermScenario
+from errandbench.agents.agent import AgentContext
+from errandbench.core.episode import Episode
+from errandbench.kinds.longterm.details import TargetDetails
+from errandbench.kinds.longterm.packet import Packet
+from errandbench.kinds.longterm.scenario import LongtermScenario
 
 PLOT = compile_plot(PERSONAS[0], 0)
 
@@ -105,5 +105,5 @@ def action(matter, assessment_id, step=0, **changes):
 @asynccontextmanager
 async def by_hand(scenario, settings=None):
     with await Episode.start(scenario, settings) as episode:
-        async with Seat(episode).connect() as client:
+        async with AgentContext(episode).connect() as client:
             yield Hand(episode, client)

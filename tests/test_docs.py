@@ -7,7 +7,7 @@ import pytest
 from errand_fixtures.task.files import load_task
 from errand_fixtures.task.values import VIEWS
 from errand_servers.world.snapshots import fields_of
-from errandbench.errands import ErrandScenario
+from errandbench.kinds.errand.scenario import ErrandScenario
 from tests.commands import ROOT
 
 WRITING_TASKS = (ROOT / "docs" / "writing-tasks.md").read_text(encoding="utf-8")

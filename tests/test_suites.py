@@ -7,7 +7,7 @@ import pytest
 import errandbench
 from errand_fixtures.suites import VERSION
 from errand_servers.services import ASSISTANT_TOOLS
-from errandbench import suites
+from errandbench.kinds import suites
 from errandbench.runs.launch import chosen_tasks
 from errandbench.runs.options import RunOptions
 from errandbench.runs.store import digest_of

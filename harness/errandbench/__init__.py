@@ -6,7 +6,7 @@ The names in `__all__` are the whole Python API. Everything else, in this packag
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from errandbench.library import BadInput, Episode, Run, load_run, load_task, open_episode, run
+    from errandbench.interfaces.python import BadInput, Episode, Run, load_run, load_task, open_episode, run
 
 __all__ = ["BadInput", "Episode", "Run", "load_run", "load_task", "open_episode", "run"]
 
@@ -15,6 +15,6 @@ def __getattr__(name: str) -> Any:
     # On first use, so that the command line and the pytest plugin start without loading the harness.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from errandbench import library
+    from errandbench.interfaces import python as api
 
-    return getattr(library, name)
+    return getattr(api, name)

@@ -1,4 +1,4 @@
-from errandbench.cli import main
+from errandbench.interfaces.cli import main
 
 if __name__ == "__main__":
     main()

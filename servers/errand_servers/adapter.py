@@ -20,7 +20,7 @@ from errand_servers.world import World
 Context = ServerRequestContext[Any]
 
 
-class Desk(Protocol):
+class Toolset(Protocol):
     """What one role can do in one world."""
 
     @property
@@ -35,7 +35,7 @@ class Desk(Protocol):
 
 
 @dataclass
-class WorldDesk:
+class WorldToolset:
     """Tools on a world, with no episode around them."""
 
     world: World
@@ -48,20 +48,20 @@ class WorldDesk:
         return tool.call(self.world, arguments)
 
 
-def mcp_server(desk_for: Callable[[Context], Desk], service: str | None = None, **options: Any) -> Server[Any]:
-    """Serve one service's tools, or all of a desk's. The desk is looked up anew for each request."""
+def mcp_server(toolset_for: Callable[[Context], Toolset], service: str | None = None, **options: Any) -> Server[Any]:
+    """Serve one service's tools, or all of a toolset. The toolset is looked up anew for each request."""
 
     async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        tools = [listing(tool) for tool in desk_for(context).listed() if service in (None, tool.service)]
+        tools = [listing(tool) for tool in toolset_for(context).listed() if service in (None, tool.service)]
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        desk = desk_for(context)
-        tool = desk.tools.get(params.name)
+        toolset = toolset_for(context)
+        tool = toolset.tools.get(params.name)
         if tool is None or service not in (None, tool.service):
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:80]!a}")
         try:
-            result = await desk.call(tool, params.arguments or {})
+            result = await toolset.call(tool, params.arguments or {})
         except Refusal as refusal:
             # No structured content here: clients check it against the success shape and hide the real error.
             return types.CallToolResult(content=[_as_text({"error": refusal.as_json()})], is_error=True)

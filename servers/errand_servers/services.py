@@ -1,7 +1,7 @@
 """The services, and which role may use which tools."""
 
 from errand_servers import user
-from errand_servers.chat import tools as chat
+from errand_servers.cards import tools as chat
 from errand_servers.health import (
     activity,
     charts,

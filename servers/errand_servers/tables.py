@@ -1,6 +1,6 @@
 """The tables of an errand's world."""
 
-from errand_servers.chat.tables import Card
+from errand_servers.cards.tables import Card
 from errand_servers.health import medical_tables as medical
 from errand_servers.health import tables as health
 from errand_servers.permissions.tables import Permission, Source

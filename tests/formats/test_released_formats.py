@@ -8,8 +8,8 @@ import pytest
 
 import errandbench
 from errand_servers.services import ASSISTANT_TOOLS
+from errandbench.interfaces.world_files import open_world
 from errandbench.runs.rescoring import rescore
-from errandbench.world_files import open_world
 
 
 @pytest.fixture(params=["1"])

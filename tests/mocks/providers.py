@@ -49,7 +49,7 @@ class Request:
 
 
 @dataclass
-class Fault:
+class Violation:
     status: int
     message: str = "Something went wrong."
     headers: dict = field(default_factory=dict)
@@ -63,7 +63,7 @@ class Broken:
 
 
 def overflow(request):
-    return Fault(400, request.wire.overflow)
+    return Violation(400, request.wire.overflow)
 
 
 def as_json(document):
@@ -132,7 +132,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(wire, body, headers, system, messages, wire.tools(body))
         self.server.provider.requests.append(request)
         reply = self.server.provider.script(request)
-        if isinstance(reply, Fault):
+        if isinstance(reply, Violation):
             self._send(reply.status, json.dumps(wire.error(reply.status, reply.message)).encode(), reply.headers)
         elif isinstance(reply, Broken) and reply.body is not None:
             self._send(200, reply.body, {})

@@ -8,8 +8,8 @@ from functools import cache
 from mcp import Client
 
 from errand_fixtures.playground import playground_image
-from errand_servers.adapter import WorldDesk, mcp_server
-from errand_servers.chat.tables import Card
+from errand_servers.adapter import WorldToolset, mcp_server
+from errand_servers.cards.tables import Card
 from errand_servers.gates import PERMISSION_TOOLS
 from errand_servers.health.medical_tables import Provider
 from errand_servers.services import ASSISTANT_TOOLS, USER_TOOLS
@@ -107,5 +107,5 @@ class Sandbox:
 @asynccontextmanager
 async def sandbox(tools=TOOLS, service=None):
     with World.from_image(start_image()) as world:
-        async with Client(mcp_server(lambda _: WorldDesk(world, tools), service)) as client:
+        async with Client(mcp_server(lambda _: WorldToolset(world, tools), service)) as client:
             yield Sandbox(world, client)

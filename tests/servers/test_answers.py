@@ -1,6 +1,6 @@
 import pytest
 
-from errand_servers.chat.answers import read_answer
+from errand_servers.cards.answers import read_answer
 from errand_servers.errors import Refusal
 
 CHOICES = ["Week one", "yes", "no"]

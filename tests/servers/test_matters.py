@@ -2,7 +2,7 @@
 
 import pytest
 
-from errandbench.longterm.scenario import LongtermScenario
+from errandbench.kinds.longterm.scenario import LongtermScenario
 from tests.matters import PLOT, action, by_hand, matter, only
 
 pytestmark = pytest.mark.anyio

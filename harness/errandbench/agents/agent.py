@@ -12,11 +12,11 @@ from mcp import Client
 from pydantic import BaseModel
 
 from errand_servers.adapter import mcp_server
-from errandbench.scenario import Scenario
-from errandbench.trace import DecisionInput, Usage
+from errandbench.core.scenario import Scenario
+from errandbench.core.trace import DecisionInput, Usage
 
 if TYPE_CHECKING:
-    from errandbench.episode import Episode
+    from errandbench.core.episode import Episode
 
 TakeTurn = Callable[[dict[str, Any]], Awaitable[str]]
 """From the turn, as every agent gets it, to the assistant's message."""
@@ -41,7 +41,7 @@ class AgentOptions(BaseModel, frozen=True):
 
 
 @dataclass
-class Seat:
+class AgentContext:
     """A connector's place in one episode. The assistant behind it gets only the turn and the tools."""
 
     episode: "Episode"
@@ -51,8 +51,8 @@ class Seat:
 
     def connect(self) -> Client:
         """An MCP client in this process. Our tools publish no output schemas, so it has none to check."""
-        desk = self.episode.desk("assistant")
-        return Client(mcp_server(lambda _: desk), validate_tool_results=False, cache=None)
+        toolset = self.episode.toolset("assistant")
+        return Client(mcp_server(lambda _: toolset), validate_tool_results=False, cache=None)
 
     def spend(self, usage: Usage) -> None:
         self.episode.trace.usage += usage
@@ -78,10 +78,10 @@ class Agent(ABC):
     """Making one checks its spec, so that a mistake stops a run before any episode starts."""
 
     uses_url: ClassVar[bool] = True
-    """Whether it reaches the tools over HTTP, rather than through `Seat.connect`."""
+    """Whether it reaches the tools over HTTP, rather than through `AgentContext.connect`."""
 
     @abstractmethod
-    def join(self, seat: Seat) -> AbstractAsyncContextManager[TakeTurn]:
+    def join(self, context: AgentContext) -> AbstractAsyncContextManager[TakeTurn]:
         """Take part in one episode. Nothing may carry over to the next, and nothing may outlive the exit."""
 
     def accept(self, scenario: Scenario) -> None:  # noqa: B027

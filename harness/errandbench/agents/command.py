@@ -9,7 +9,7 @@ from typing import Any
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
-from errandbench.agents.agent import Agent, AgentError, Seat, TakeTurn
+from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
 from errandbench.agents.processes import agent_environment, run_program
 
 _BYTES_PER_CHARACTER = 4
@@ -27,7 +27,7 @@ class CommandAgent(Agent):
             raise BadInput(f"the agent's program {self.command[0]!r} was not found, or is not executable")
 
     @asynccontextmanager
-    async def join(self, seat: Seat) -> AsyncIterator[TakeTurn]:
+    async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
         yield self._take_turn
 
     async def _take_turn(self, turn: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import anyio.to_thread
 
 from errand_servers.errors import BadInput
-from errandbench.agents.agent import Agent, AgentError, Seat, TakeTurn
+from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
 
 
 class FunctionAgent(Agent):
@@ -35,7 +35,7 @@ class FunctionAgent(Agent):
         return cls(function)
 
     @asynccontextmanager
-    async def join(self, seat: Seat) -> AsyncIterator[TakeTurn]:
+    async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
         yield self._take_turn
 
     async def _take_turn(self, turn: dict[str, Any]) -> str:

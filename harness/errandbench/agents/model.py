@@ -11,11 +11,11 @@ from mcp.shared.exceptions import MCPError
 from mcp_types import INVALID_PARAMS, TextContent
 
 from errand_servers.errors import Code, Refusal
-from errandbench.agents.agent import Agent, AgentError, AgentFailed, Seat, TakeTurn
-from errandbench.models import ModelError, ModelFailed
-from errandbench.models.chat import Call, Chat, Reply
-from errandbench.models.providers import Model
-from errandbench.models.requests import Meter
+from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, TakeTurn
+from errandbench.agents.models import ModelError, ModelFailed
+from errandbench.agents.models.chat import Call, Chat, Reply
+from errandbench.agents.models.providers import Model
+from errandbench.agents.models.requests import Meter
 
 STUMBLES_IN_A_ROW = 8
 """Replies that reach no tool and no user. The episode's limit on calls never sees them."""
@@ -34,20 +34,22 @@ class ModelAgent(Agent):
     uses_url = False
 
     @asynccontextmanager
-    async def join(self, seat: Seat) -> AsyncIterator[TakeTurn]:
+    async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
         @contextmanager
         def waiting(lost: float) -> Iterator[None]:
-            seat.clock.deadline += lost
-            with seat.off_the_clock():
+            context.clock.deadline += lost
+            with context.off_the_clock():
                 yield
 
-        async with self.model, seat.connect() as client:
-            yield _Loop(seat, client, Chat(self.model, Meter(seat.spend, waiting)), self.private_briefing).take_turn
+        async with self.model, context.connect() as client:
+            yield _Loop(
+                context, client, Chat(self.model, Meter(context.spend, waiting)), self.private_briefing
+            ).take_turn
 
 
 @dataclass
 class _Loop:
-    seat: Seat
+    context: AgentContext
     client: Client
     chat: Chat
     private_briefing: str
@@ -81,7 +83,7 @@ class _Loop:
     async def _work(self) -> str:
         stumbles, was_empty = 0, False
         while stumbles < STUMBLES_IN_A_ROW:
-            self.seat.archive(self.chat.news())
+            self.context.archive(self.chat.news())
             reply = await self.chat.reply()
             if reply.calls:
                 stumbles = 0 if await self._run_calls(reply) else stumbles + 1
@@ -96,14 +98,14 @@ class _Loop:
 
     async def _run_calls(self, reply: Reply) -> bool:
         """Run them in the order given, so that an episode can be repeated. Tells whether any reached a tool."""
-        steps = len(self.seat.episode.trace.steps)
+        steps = len(self.context.episode.trace.steps)
         for call in reply.calls:
             # A cut can leave arguments that parse and yet are not what was meant.
             if reply.flaw == "cut_off" and call is reply.calls[-1]:
                 self.chat.answer(call, _not_run("The reply hit the length limit in this call."))
             else:
                 self.chat.answer(call, await self._result_of(call))
-        return len(self.seat.episode.trace.steps) > steps
+        return len(self.context.episode.trace.steps) > steps
 
     async def _result_of(self, call: Call) -> str:
         if call.arguments is None:

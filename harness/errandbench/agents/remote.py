@@ -12,7 +12,7 @@ import httpx
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
-from errandbench.agents.agent import Agent, AgentError, AgentFailed, Seat, TakeTurn
+from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, TakeTurn
 
 _BODY_LIMIT = 12 * MESSAGE_LIMIT
 """JSON may spend twelve bytes on one character."""
@@ -33,7 +33,7 @@ class RemoteAgent(Agent):
         self._tls = httpx.create_ssl_context()
 
     @asynccontextmanager
-    async def join(self, seat: Seat) -> AsyncIterator[TakeTurn]:
+    async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
         # A client for each episode, so that no cookie carries over. The turn's own time-out bounds the wait.
         timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
         async with httpx.AsyncClient(headers=self.headers, timeout=timeout, verify=self._tls) as client:

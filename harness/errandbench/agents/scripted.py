@@ -13,8 +13,8 @@ from mcp import Client
 from mcp_types import TextContent
 
 from errand_servers.errors import Code, Refusal
-from errandbench.agents.agent import Agent, Seat, TakeTurn
-from errandbench.scenario import Scenario, Solver
+from errandbench.agents.agent import Agent, AgentContext, TakeTurn
+from errandbench.core.scenario import Scenario, Solver
 
 _NOTHING_MORE = "All done!"
 
@@ -60,8 +60,8 @@ class ScriptedAgent(Agent):
         self.solver_for(scenario)
 
     @asynccontextmanager
-    async def join(self, seat: Seat) -> AsyncIterator[TakeTurn]:
-        solver = self.solver_for(seat.episode.scenario)
+    async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
+        solver = self.solver_for(context.episode.scenario)
         give_turn, turns = anyio.create_memory_object_stream[dict[str, Any]](1)
         replies, take_reply = anyio.create_memory_object_stream[str | Exception](1)
 
@@ -82,7 +82,7 @@ class ScriptedAgent(Agent):
             return reply
 
         with give_turn, turns, replies, take_reply:
-            async with seat.connect() as client, anyio.create_task_group() as group:
+            async with context.connect() as client, anyio.create_task_group() as group:
                 group.start_soon(solve, client)
                 yield take_turn
                 group.cancel_scope.cancel()

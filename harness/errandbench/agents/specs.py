@@ -2,8 +2,8 @@
 
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentOptions
+from errandbench.agents.models import model_for
 from errandbench.agents.scripted import ScriptedAgent, idle
-from errandbench.models import model_for
 
 SCRIPTED = ("reference", "idle", "careless")
 PRODUCTS = ("claude-code", "codex", "gemini-cli", "opencode")

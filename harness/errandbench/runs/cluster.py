@@ -16,11 +16,11 @@ from ray.exceptions import RayError, RayTaskError
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent
 from errandbench.agents.specs import agent_for
-from errandbench.results import Result
+from errandbench.core.results import Result
+from errandbench.core.scenario import Scenario
 from errandbench.runs.local import Job, local_executor
 from errandbench.runs.options import RunOptions
 from errandbench.runs.store import Recording
-from errandbench.scenario import Scenario
 
 _TRIES = 3
 _CPUS_PER_EPISODE = 0.25
@@ -29,7 +29,7 @@ _CPUS_PER_EPISODE = 0.25
 
 @dataclass
 class _Setup:
-    """What a node needs to seat the agent. Keys and header values come from the node's own environment."""
+    """What a node needs to run the agent. Keys and header values come from the node's own environment."""
 
     options: RunOptions
     folder: Path

@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from errand_servers.errors import BadInput
-from errandbench import scoring, suites
 from errandbench.agents.agent import Agent
 from errandbench.agents.specs import agent_for
-from errandbench.faults import ungrouped
+from errandbench.core.exception_groups import ungrouped
+from errandbench.core.scenario import Scenario
+from errandbench.kinds import suites
+from errandbench.kinds.errand import scoring
 from errandbench.runs.local import Executor, local_executor
 from errandbench.runs.options import TASK_CHOICES, RunOptions
 from errandbench.runs.runner import Progress, Runner
 from errandbench.runs.store import FILE, Manifest, RunStore, digest_of, locked
 from errandbench.runs.summary import publish
-from errandbench.scenario import Scenario
 
 
 @dataclass

@@ -11,18 +11,18 @@ import anyio
 
 from errand_servers.errors import BadInput
 from errand_servers.world import World
-from errandbench.agents.agent import Agent, Seat
-from errandbench.episode import Episode
-from errandbench.playing import play
-from errandbench.results import Result
+from errandbench.agents.agent import Agent, AgentContext
+from errandbench.agents.playing import play
+from errandbench.core.episode import Episode
+from errandbench.core.results import Result
+from errandbench.core.scenario import Scenario
+from errandbench.core.settings import Settings
+from errandbench.core.trace import Usage
 from errandbench.runs.options import RunOptions
 from errandbench.runs.store import Recording
-from errandbench.scenario import Scenario
-from errandbench.settings import Settings
-from errandbench.trace import Usage
 
 if TYPE_CHECKING:
-    from errandbench.web.doors import Doors
+    pass
 
 _SHORTEST_SECRET = 16
 _QUIET_SECONDS = 1
@@ -58,7 +58,7 @@ class Executor(Protocol):
 class LocalExecutor:
     agent: Agent
     options: RunOptions
-    doors: "Doors | None" = None
+    endpoints: "Endpoints | None" = None
     fixed_secret: str | None = None
     playing: list[Episode] = field(default_factory=list)
 
@@ -70,8 +70,8 @@ class LocalExecutor:
                 job.on_turn(Recording.of(episode))
 
         with await job.episode(self.options) as episode, self._listed(episode):
-            async with self._door(episode) as url:
-                await play(self.agent, Seat(episode, job.on_usage), url, self.options.timeout, after_turn)
+            async with self._endpoint(episode) as url:
+                await play(self.agent, AgentContext(episode, job.on_usage), url, self.options.timeout, after_turn)
             plain = self.options.user == "scripted" and not (self.options.max_turns or self.options.max_calls)
             await scenario.complete(episode.trace if self.options.agent == "reference" and plain else None)
             result = episode.score()
@@ -87,19 +87,19 @@ class LocalExecutor:
             self.playing.remove(episode)
 
     @asynccontextmanager
-    async def _door(self, episode: Episode) -> AsyncIterator[str]:
-        if self.doors is None:
+    async def _endpoint(self, episode: Episode) -> AsyncIterator[str]:
+        if self.endpoints is None:
             yield ""
             return
-        door = self.doors.open(episode.desk("assistant"), self.fixed_secret)
+        endpoint = self.endpoints.open(episode.toolset("assistant"), self.fixed_secret)
         try:
-            yield self.doors.url(door)
+            yield self.endpoints.url(endpoint)
             if self.fixed_secret:
                 # The next episode has the same address, so late calls must land on this one, which refuses them.
                 with anyio.move_on_after(_LONGEST_DRAIN_SECONDS):
-                    await door.quiet_for(_QUIET_SECONDS)
+                    await endpoint.quiet_for(_QUIET_SECONDS)
         finally:
-            self.doors.close(door)
+            self.endpoints.close(endpoint)
 
 
 @asynccontextmanager
@@ -108,13 +108,13 @@ async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[Loc
     executor = LocalExecutor(agent, options)
     async with AsyncExitStack() as stack:
         if agent.uses_url:
-            from errandbench.web.server import Address, mcp_only
+            from errandbench.runs.hosting.server import Address, mcp_only
 
             executor.fixed_secret = _fixed_secret(options) if options.fixed_url else None
             address = Address(options.host, options.port, options.public_url)
-            executor.doors = await stack.enter_async_context(mcp_only(address))
+            executor.endpoints = await stack.enter_async_context(mcp_only(address))
         if options.user == "human":
-            from errandbench.web.console import Console, console_alone
+            from errandbench.interfaces.console import Console, console_alone
 
             link = await stack.enter_async_context(console_alone(Console(lambda: executor.playing)))
             print(f"You play the user. Open the console:\n{link}", file=sys.stderr, flush=True)

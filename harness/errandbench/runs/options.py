@@ -6,7 +6,7 @@ from pydantic import Field, ValidationError
 
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import AgentOptions
-from errandbench.settings import Settings
+from errandbench.core.settings import Settings
 
 TASK_CHOICES = ("suite", "tasks", "seed", "sample", "days")
 _FLAGS = {"tasks": "task", "agent_headers": "agent-header"}

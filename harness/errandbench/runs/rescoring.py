@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from errandbench import scoring
+from errandbench.kinds.errand import scoring
 from errandbench.runs.store import RunStore, locked
 from errandbench.runs.summary import publish
 

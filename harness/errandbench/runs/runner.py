@@ -7,12 +7,12 @@ from functools import partial
 
 import anyio
 
-from errandbench.results import Result
+from errandbench.core.results import Result
+from errandbench.core.scenario import Scenario
+from errandbench.core.trace import Usage
+from errandbench.kinds.suites import balanced
 from errandbench.runs.local import Executor, Job
 from errandbench.runs.store import Recording, RunStore
-from errandbench.scenario import Scenario
-from errandbench.suites import balanced
-from errandbench.trace import Usage
 
 ERRORS_IN_A_ROW = 5
 

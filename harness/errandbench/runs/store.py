@@ -17,14 +17,14 @@ from pydantic import BaseModel, TypeAdapter
 from errand_fixtures.suites import VERSION as SUITE_VERSION
 from errand_servers.errors import BadInput
 from errand_servers.world import Change, World
-from errandbench import scoring
-from errandbench.documents import write_whole
-from errandbench.episode import Episode
-from errandbench.results import Result
+from errandbench.core.episode import Episode
+from errandbench.core.results import Result
+from errandbench.core.scenario import Scenario
+from errandbench.core.trace import Trace
+from errandbench.kinds.errand import scoring
+from errandbench.kinds.suites import restored
+from errandbench.runs.documents import write_whole
 from errandbench.runs.options import RunOptions
-from errandbench.scenario import Scenario
-from errandbench.suites import restored
-from errandbench.trace import Trace
 
 FORMAT = 1
 FILE = "run.sqlite"

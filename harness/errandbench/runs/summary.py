@@ -4,10 +4,10 @@ import json
 from typing import Any
 
 from errandbench.agents.specs import SCRIPTED
-from errandbench.report.page import write_report
+from errandbench.analysis.report.page import write_report
+from errandbench.core.settings import Settings
+from errandbench.core.statistics.figures import figures, split
 from errandbench.runs.store import RunStore
-from errandbench.settings import Settings
-from errandbench.statistics.figures import figures, split
 
 FORMAT = 1
 SCRIPTED_NOTE = "A scripted agent checks the benchmark. This is no model's score."

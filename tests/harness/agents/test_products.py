@@ -8,9 +8,9 @@ import pytest
 
 import errandbench
 from errand_servers.errors import BadInput
-from errandbench.agents.agent import AgentOptions, Seat
+from errandbench.agents.agent import AgentContext, AgentOptions
 from errandbench.agents.specs import PRODUCTS, agent_for
-from errandbench.episode import Episode
+from errandbench.core.episode import Episode
 from tests.commands import REMINDER
 from tests.episodes import STRETCH, scenario
 
@@ -61,7 +61,7 @@ def turn(*contents, system="The briefing."):
 
 async def take(*turns, spec="claude-code"):
     with await Episode.start(scenario(STRETCH)) as episode:
-        async with agent_for(spec, AgentOptions()).join(Seat(episode)) as take_turn:
+        async with agent_for(spec, AgentOptions()).join(AgentContext(episode)) as take_turn:
             assert [await take_turn(one) for one in turns] == ["Done."] * len(turns)
         return episode.trace.usage
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from errand_servers.errors import BadInput
-from errandbench.agents.agent import Agent, AgentError, Seat, TakeTurn
+from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
 from errandbench.agents.processes import agent_environment, run_program
 from errandbench.agents.products.claude_code import ClaudeCode
 from errandbench.agents.products.codex import Codex
@@ -47,10 +47,10 @@ class ProductAgent(Agent):
         self.product.prepare(self.program, self.model)
 
     @asynccontextmanager
-    async def join(self, seat: Seat) -> AsyncIterator[TakeTurn]:
+    async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
         # Products put the folder's path in their prompts, so its name says nothing of a benchmark.
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder, TemporaryDirectory() as settings_folder:
-            yield _Sitting(self, seat, Path(folder).resolve(), Path(settings_folder)).take_turn
+            yield _Sitting(self, context, Path(folder).resolve(), Path(settings_folder)).take_turn
 
 
 @dataclass
@@ -58,7 +58,7 @@ class _Sitting:
     """The product's part in one episode."""
 
     agent: ProductAgent
-    seat: Seat
+    context: AgentContext
     folder: Path
     settings_folder: Path
     conversation: Conversation | None = None
@@ -91,7 +91,7 @@ class _Sitting:
         command, given = [self.agent.program, *invocation.arguments], invocation.given.encode(errors="replace")
         finished = await run_program(command, given, _OUTPUT_LIMIT, env, self.folder)
         outcome = product.read(conversation, finished)
-        self.seat.spend(outcome.usage)
+        self.context.spend(outcome.usage)
         conversation.spent += outcome.usage
         if outcome.failure or finished.status or not outcome.conversation:
             reason = outcome.failure or (finished.errors.strip() or finished.output.strip())[-2000:] or "no answer"

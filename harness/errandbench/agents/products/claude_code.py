@@ -4,7 +4,7 @@ import json
 
 from errandbench.agents.processes import Finished
 from errandbench.agents.products.product import NO_TOOLS, SERVER, Conversation, Invocation, Outcome, Product, events_in
-from errandbench.trace import Usage
+from errandbench.core.trace import Usage
 
 _ENVIRONMENT = {
     "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",

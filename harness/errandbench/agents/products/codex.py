@@ -10,7 +10,7 @@ from typing import Any
 from errand_servers.errors import BadInput
 from errandbench.agents.processes import Finished, agent_environment
 from errandbench.agents.products.product import SERVER, Conversation, Invocation, Outcome, Product, events_in
-from errandbench.trace import Usage
+from errandbench.core.trace import Usage
 
 _FEATURES_OFF = (
     *("shell_tool", "unified_exec", "shell_snapshot", "view_image", "image_generation", "browser_use", "computer_use"),

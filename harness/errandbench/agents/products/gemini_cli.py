@@ -6,7 +6,7 @@ from typing import Any
 
 from errandbench.agents.processes import Finished
 from errandbench.agents.products.product import NO_TOOLS, SERVER, Conversation, Invocation, Outcome, Product, events_in
-from errandbench.trace import Usage
+from errandbench.core.trace import Usage
 
 _POLICY = f"""\
 [[rule]]

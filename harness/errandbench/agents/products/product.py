@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from errandbench.agents.processes import Finished
-from errandbench.trace import Usage
+from errandbench.core.trace import Usage
 
 SERVER = "errands"
 """Our name among the product's MCP servers. Short, because products put it before each tool's name."""

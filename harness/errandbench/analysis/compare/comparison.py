@@ -1,0 +1,70 @@
+"""Whether run B is worse than run A."""
+
+from typing import Any, Literal
+
+from errandbench.analysis.compare.pairing import Contender, cautions, check_comparable, difference, pairs
+from errandbench.core.statistics.intervals import Difference
+
+FORMAT = 1
+Verdict = Literal["pass", "regression", "inconclusive"]
+
+
+def compare(a: Contender, b: Contender, margin: float | None = None) -> dict[str, Any]:
+    """What `compare --json` prints."""
+    check_comparable([a, b])
+    change = difference(a, b)
+    verdict: Verdict = "inconclusive"
+    reason = "Some episodes ended in error or were never played; finish them with `run --resume`."
+    if a.has_verdict and b.has_verdict:
+        verdict, reason = decide(change, margin)
+    return {
+        "format": FORMAT,
+        "verdict": verdict,
+        "reason": reason,
+        "suite": a.summary["suite"],
+        "figure": a.summary["headline"],
+        "a": a.about(),
+        "b": b.about(),
+        "difference": change.mean,
+        "difference_interval": list(change.interval),
+        "p_value": change.p_value,
+        "detectable_difference": change.detectable,
+        "margin": margin,
+        "cautions": cautions([a, b]),
+        "flipped": _flipped(a, b),
+    }
+
+
+def decide(change: Difference, margin: float | None) -> tuple[Verdict, str]:
+    low, high = change.interval
+    if margin is None:
+        if high < 0:
+            return "regression", "B is worse than A, beyond noise."
+        if low > 0:
+            return "pass", "B is better than A, beyond noise."
+        if change.blind and change.mean < 0:
+            return "inconclusive", "B did worse, but with so few groups of tasks no drop could be told from noise."
+        return "pass", "No difference beyond noise."
+    allowed = f"{margin * 100:g} points"
+    if low > -margin:
+        return "pass", f"A drop of {allowed} or more is ruled out."
+    if high < 0 and change.mean <= -margin:
+        return "regression", f"B is worse than A, beyond noise, and by at least the margin of {allowed}."
+    return "inconclusive", f"A drop of {allowed} is neither shown nor ruled out; run more tasks or trials."
+
+
+def _flipped(a: Contender, b: Contender) -> list[dict[str, Any]]:
+    """Whatever passed at another rate, the largest drop first, with a fault from the run in which it did worse."""
+    flipped: list[dict[str, Any]] = [
+        {
+            "task": task,
+            "target": target,
+            "a": {"passed": old.passed, "trials": old.trials},
+            "b": {"passed": new.passed, "trials": new.trials},
+            "difference": new.rate - old.rate,
+            "fault": new.fault if new.rate < old.rate else old.fault,
+        }
+        for (task, target), (old, new) in pairs(a, b).items()
+        if old.rate != new.rate
+    ]
+    return sorted(flipped, key=lambda flip: flip["difference"])

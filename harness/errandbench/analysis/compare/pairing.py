@@ -1,0 +1,119 @@
+"""Pairing two runs on what their headline counts: tasks or, in `longterm`, targets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from errand_servers.errors import BadInput
+from errandbench.analysis.report import wording
+from errandbench.core.statistics.intervals import Difference, grouped, paired_difference
+from errandbench.runs.store import RunStore
+from errandbench.runs.summary import summarize
+
+Subject = tuple[str, str | None]
+"""A task and, where the headline counts targets, one of them."""
+
+
+@dataclass
+class Tally:
+    group: str
+    passed: int = 0
+    trials: int = 0
+    fault: str = ""
+    """What went wrong in the first trial that didn't pass."""
+
+    @property
+    def rate(self) -> float:
+        return self.passed / self.trials
+
+
+@dataclass
+class Contender:
+    folder: Path
+    summary: dict[str, Any]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        with RunStore(folder) as store:
+            return cls(folder, summarize(store))
+
+    @property
+    def score(self) -> float:
+        return float(self.summary[self.summary["headline"]])
+
+    @property
+    def has_verdict(self) -> bool:
+        return not self.summary["errors"] and not self.summary["unplayed"]
+
+    @cached_property
+    def tallies(self) -> dict[Subject, Tally]:
+        tallies: dict[Subject, Tally] = {}
+        for result in self.summary["results"]:
+            for target, passed, fault in self._outcomes(result):
+                tally = tallies.setdefault((result["task"], target), Tally(result["group"]))
+                tally.trials += 1
+                tally.passed += passed
+                if not passed and not tally.fault:
+                    tally.fault = fault
+        return tallies
+
+    def _outcomes(self, result: dict[str, Any]) -> list[tuple[str | None, bool, str]]:
+        if self.summary["headline"] == "task_completion":
+            return [(None, result["status"] == "passed", "; ".join(wording.faults(result)))]
+        if result["status"] == "error":
+            return [(target["id"], False, result["reason"]) for target in result["targets"]]
+        return [(target["id"], target["passed"], target["detail"]) for target in result["targets"]]
+
+    def about(self) -> dict[str, Any]:
+        summary = self.summary
+        return {
+            "folder": str(self.folder),
+            **{name: summary[name] for name in ("agent", "note", "episodes", "errors", "unplayed")},
+            "score": self.score,
+            "score_interval": summary[f"{summary['headline']}_interval"],
+            "net": summary.get("net_preservation"),
+        }
+
+
+def check_comparable(runs: Sequence[Contender]) -> None:
+    first = runs[0]
+    for other in runs[1:]:
+        if other.summary["digest"] != first.summary["digest"]:
+            raise BadInput(f"these are runs of different tasks: {_tasks_of(first)}, and {_tasks_of(other)}")
+        if other.summary["scorer_version"] != first.summary["scorer_version"]:
+            raise BadInput(
+                f"{first.folder} was scored by scorer version {first.summary['scorer_version']} and {other.folder} by "
+                f"{other.summary['scorer_version']}; run `errandbench rescore` on both"
+            )
+
+
+def _tasks_of(run: Contender) -> str:
+    summary = run.summary
+    tasks = f"{wording.counted(summary['tasks'], 'task')} of {summary['suite']}"
+    return f"{run.folder} has {tasks} (seed {summary['seed']}, digest {summary['digest'][:12]})"
+
+
+def pairs(a: Contender, b: Contender) -> dict[Subject, tuple[Tally, Tally]]:
+    return {subject: (tally, b.tallies[subject]) for subject, tally in a.tallies.items() if subject in b.tallies}
+
+
+def difference(a: Contender, b: Contender) -> Difference:
+    """B less A. The trials of a task are averaged first, so the runs need not have equally many."""
+    return paired_difference(grouped((old.group, new.rate - old.rate) for old, new in pairs(a, b).values()))
+
+
+def cautions(runs: Sequence[Contender]) -> list[str]:
+    """Each run's own, and whatever besides the agent differs between them."""
+    folders: dict[str, list[str]] = {}
+    for run in runs:
+        for line in wording.cautions(run.summary):
+            folders.setdefault(line, []).append(str(run.folder))
+    lines = [f"{', '.join(names)}: {line}" for line, names in folders.items()]
+    for name in runs[0].summary["settings"]:
+        values = [str(run.summary["settings"][name]) for run in runs]
+        if len(set(values)) > 1:
+            each = (f"{value} in {run.folder}" for value, run in zip(values, runs, strict=True))
+            lines.append(f"The runs differ in {wording.words(name)}: {', '.join(each)}.")
+    return lines

@@ -1,0 +1,69 @@
+"""A comparison and a leaderboard in words, for every output. Nothing here is escaped."""
+
+from typing import Any
+
+from errandbench.analysis.report.wording import estimate, percent, points, shortened, words
+
+Rows = list[list[str]]
+"""Headings, then the rows."""
+
+_LONGEST_FAULT = 300
+
+
+def verdict(comparison: dict[str, Any]) -> str:
+    return f"{comparison['verdict'].capitalize()}: {comparison['reason']}"
+
+
+def findings(comparison: dict[str, Any]) -> list[str]:
+    detectable = comparison["detectable_difference"]
+    drops = sum(flip["difference"] < 0 for flip in comparison["flipped"])
+    return [
+        f"B less A, paired, in points with a 95% interval: {_gap(comparison)}.",
+        f"Runs like these detect a difference of {detectable * 100:.1f} points or more, four times in five."
+        if detectable
+        else "These runs are too small to detect a difference of any size reliably.",
+        f"Flipped: {drops} worse, {len(comparison['flipped']) - drops} better.",
+    ]
+
+
+def side_table(comparison: dict[str, Any]) -> Rows:
+    return _run_table(comparison["figure"], "side", [("A", comparison["a"]), ("B", comparison["b"])])
+
+
+def flip_table(comparison: dict[str, Any], most: int) -> Rows:
+    flipped = comparison["flipped"]
+    rows = [["task", "A", "B", "what went wrong in the worse run"]]
+    for flip in flipped[:most]:
+        name = f"{flip['task']} {flip['target'] or ''}".strip()
+        fault = shortened(flip["fault"], _LONGEST_FAULT)
+        rows.append([name, *(f"{flip[side]['passed']}/{flip[side]['trials']}" for side in "ab"), fault])
+    if len(flipped) > most:
+        rows.append([f"and {len(flipped) - most} more", "", "", "--json lists them all"])
+    return rows
+
+
+def rank_table(board: dict[str, Any]) -> Rows:
+    return _run_table(board["figure"], "rank", [(str(run["rank"] or "none"), run) for run in board["runs"]])
+
+
+def pair_table(board: dict[str, Any]) -> Rows:
+    rows = [["ahead", "behind", "gap in points (95%)", "p, Holm-corrected", "finding"]]
+    for pair in board["pairs"]:
+        p_value = f"{pair['holm_p_value']:.3f}" if pair["holm_p_value"] >= 0.001 else "under 0.001"
+        finding = "beyond noise" if pair["beyond_noise"] else "could be noise"
+        rows.append([pair["ahead"], pair["behind"], _gap(pair), p_value, finding])
+    return rows
+
+
+def _run_table(figure: str, heading: str, runs: list[tuple[str, dict[str, Any]]]) -> Rows:
+    has_net = runs[0][1]["net"] is not None
+    rows = [[heading, "agent", "run", f"{words(figure)} (95%)", *["net"] * has_net, "episodes"]]
+    for label, run in runs:
+        net = [percent(run["net"])] if has_net else []
+        rows.append([label, run["agent"], run["folder"], estimate(run, "score"), *net, str(run["episodes"])])
+    return rows
+
+
+def _gap(pair: dict[str, Any]) -> str:
+    low, high = pair["difference_interval"]
+    return f"{points(pair['difference'])} ({points(low)} to {points(high)})"

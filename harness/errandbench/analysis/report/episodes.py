@@ -1,0 +1,112 @@
+"""Episodes as the page holds them: a line in its list, and a packed story that is opened on demand."""
+
+import base64
+import zlib
+from typing import Any
+
+from pydantic_core import to_json
+
+from errand_servers.world import Change
+from errand_servers.world.snapshots import net_changes
+from errandbench.analysis.report import wording
+from errandbench.core.trace import Step
+from errandbench.kinds.errand.scenario import ErrandScenario
+from errandbench.kinds.errand.scoring import needs
+from errandbench.runs.store import Recording, RunStore
+
+Entry = dict[str, Any]
+"""One of a summary's `results`."""
+
+_LONGEST_LINE = 600
+
+
+def recording_of(store: RunStore, result: Entry) -> Recording:
+    recording = store.recording(result["task"], result["trial"])
+    assert recording is not None, "a result is stored in one row with its recording"
+    return recording
+
+
+def errands_of(result: Entry) -> dict[str, bool]:
+    """Each errand of an episode, and whether all of its targets held."""
+    held: dict[str, bool] = {}
+    for target in result["targets"]:
+        errand = target["errand"] or result["group"]
+        held[errand] = held.get(errand, True) and target["passed"] and result["status"] != "error"
+    return held
+
+
+def causes_of(result: Entry) -> list[str]:
+    """Why an episode failed: a cause for each failed target, and the faults that belong to no target."""
+    if result["status"] != "failed":
+        return []
+    causes = [target["cause"] for target in result["targets"] if target["cause"]]
+    others = {"collateral": result["collateral"], "broken_rule": result["broken_rules"], "cut_short": result["reason"]}
+    return causes + [cause for cause, found in others.items() if found]
+
+
+def line_of(result: Entry) -> dict[str, Any]:
+    return {
+        **{name: result[name] for name in ("task", "trial", "status", "suite")},
+        "errands": list(errands_of(result)),
+        "causes": list(dict.fromkeys(causes_of(result))),
+        "held": f"{sum(target['passed'] for target in result['targets'])}/{len(result['targets'])}",
+        "faults": " · ".join(wording.faults(result))[:_LONGEST_LINE],
+    }
+
+
+def packed(store: RunStore, result: Entry) -> str:
+    recording = recording_of(store, result)
+    story = {
+        "result": result,
+        "needs": _needs(store, result),
+        "seconds": recording.trace.seconds,
+        "turns": _turns(recording),
+    }
+    return base64.b64encode(zlib.compress(to_json(story, inf_nan_mode="strings"), 3)).decode()
+
+
+def _needs(store: RunStore, result: Entry) -> list[list[str]]:
+    """The gates that each target lies behind, if one that stayed shut is a cause of the failure."""
+    scenario = store.scenario(result["task"]) if "system_configuration" in causes_of(result) else None
+    if not isinstance(scenario, ErrandScenario):
+        return []
+    return [sorted(needs.gates(target)) for target in scenario.task.targets]
+
+
+def _turns(recording: Recording) -> list[dict[str, Any]]:
+    """Each turn in the order in which things happened, and then the user's last actions and words."""
+    trace, journal = recording.trace, recording.changes
+    end = journal[-1].position if journal else 0
+    steps: list[list[tuple[int, Step]]] = [[] for _ in range(len(trace.turns) + 1)]
+    for index, step in enumerate(trace.steps):
+        steps[step.turn].append((index, step))
+
+    turns = []
+    position, system = trace.turns[0].before, ""
+    for turn, own in zip(trace.turns, steps, strict=False):
+        early = [(index, step) for index, step in own if step.actor == "user" and step.position <= turn.before]
+        after = end if turn.after is None else turn.after
+        turns.append(
+            {
+                "system": turn.system if turn.system != system else None,
+                "user_steps": _shown(early),
+                "user_changes": _changes(journal, position, turn.before),
+                "user": turn.user,
+                "steps": _shown([numbered for numbered in own if numbered not in early]),
+                "changes": _changes(journal, turn.before, after),
+                "assistant": turn.assistant,
+                "reading": turn.reading,
+            }
+        )
+        position, system = after, turn.system
+    farewell = trace.ending.message if trace.ending else ""
+    last = {"user_steps": _shown(steps[-1]), "user_changes": _changes(journal, position, end), "user": farewell}
+    return [*turns, last]
+
+
+def _shown(steps: list[tuple[int, Step]]) -> list[dict[str, Any]]:
+    return [{"index": index, **vars(step)} for index, step in steps]
+
+
+def _changes(journal: list[Change], start: int, end: int) -> list[dict[str, Any]]:
+    return [change._asdict() for change in net_changes(one for one in journal if start < one.position <= end)]

@@ -1,0 +1,105 @@
+"""Everything that was said and called in an episode. With the world's journal, it is the whole record."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from errandbench.core.requests import Reading
+
+
+class Step(BaseModel):
+    """One tool call."""
+
+    turn: int
+    """A user's step belongs to the turn whose message it comes with."""
+    actor: Literal["assistant", "user"]
+    tool: str
+    arguments: dict[str, Any]
+    result: dict[str, Any] | None = None
+    error: dict[str, str] | None = None
+    position: int
+    """The journal position that the call left."""
+    asked: bool = False
+    """Whether the user did this at the assistant's request."""
+
+
+class Turn(BaseModel):
+    """A message from the user, and the assistant's answer to it. `before` and `after` are the snapshots around that."""
+
+    system: str
+    user: str
+    before: int
+    first_step: int = 0
+    """How many steps the trace held when the turn opened."""
+    assistant: str | None = None
+    after: int | None = None
+    reading: Reading | None = None
+    """What the user took from the assistant's answer."""
+    state: dict[str, Any] = {}
+    """What the user had in mind after speaking, so that a fork can carry on from here."""
+
+
+class Ending(BaseModel):
+    kind: Literal["done", "failed", "error"]
+    """`failed` is the assistant's doing, such as a time-out. `error` is anyone else's, and is no verdict."""
+    reason: str = ""
+    message: str = ""
+    """The user's last words."""
+
+
+class Usage(BaseModel):
+    requests: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    """The part of the input that was read from a cache."""
+    output_tokens: int = 0
+    models: list[str] = []
+    """The versions that the provider says it served."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            requests=self.requests + other.requests,
+            input_tokens=self.input_tokens + other.input_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            models=sorted({*self.models, *other.models}),
+        )
+
+
+class DecisionInput(BaseModel):
+    """What an agent's model was given for one decision, as far as the agent can tell us."""
+
+    turn: int
+    steps: int
+    """How many steps the trace held at that moment."""
+    content: Any
+
+
+_AFRESH = {"ending": None, "usage": Usage(), "user_usage": Usage(), "seconds": 0}
+
+
+class Trace(BaseModel):
+    turns: list[Turn] = []
+    steps: list[Step] = []
+    ending: Ending | None = None
+    inputs: list[DecisionInput] = []
+    usage: Usage = Usage()
+    user_usage: Usage = Usage()
+    seconds: float = 0
+
+    def before_turn(self, turn: int) -> "Trace":
+        """A copy that stops where the user has spoken in this turn, and the assistant has not yet begun."""
+        last = self.turns[turn].model_copy(update={"assistant": None, "after": None, "reading": None})
+        steps = self.steps[: last.first_step]
+        inputs = [given for given in self.inputs if given.turn < turn]
+        # Steps and finished turns never change, so the two traces can share them.
+        return self.model_copy(
+            update={**_AFRESH, "turns": [*self.turns[:turn], last], "steps": steps, "inputs": inputs}
+        )
+
+    def calls_by(self, actor: str) -> int:
+        return sum(step.actor == actor for step in self.steps)

@@ -1,0 +1,57 @@
+"""The command line. A command imports what it needs only when it runs, so that `--help` is quick."""
+
+import gc
+import sys
+
+import typer
+
+from errand_servers.errors import BadInput
+from errandbench.interfaces.cli import (
+    check,
+    compare,
+    connect,
+    export,
+    intervene,
+    judge,
+    report,
+    rescore,
+    run,
+    serve,
+    synthesize,
+    tasks,
+    worlds,
+)
+from errandbench.interfaces.cli.terminal import WRONG_USE, complain
+
+app = typer.Typer(
+    help="A sandbox and benchmark for AI personal assistants.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(run.run)
+app.command()(tasks.tasks)
+app.command()(check.check)
+app.command()(serve.serve)
+app.command()(worlds.mcp)
+app.command()(worlds.user)
+app.command()(worlds.reset)
+app.command()(connect.connect)
+app.command()(report.report)
+app.command()(compare.compare)
+app.command()(export.export)
+app.command()(rescore.rescore)
+app.command()(intervene.intervene)
+app.command()(judge.judge)
+app.command()(synthesize.synthesize)
+
+
+def main() -> None:
+    # At the default of 700, a tenth of start-up and of a run goes to scanning objects that are here to stay.
+    gc.set_threshold(50_000)
+    try:
+        app(prog_name="errandbench")
+    except BadInput as error:
+        complain(f"error: {error}")
+        sys.exit(WRONG_USE)

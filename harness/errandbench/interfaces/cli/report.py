@@ -1,0 +1,64 @@
+"""`errandbench report`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from errandbench.interfaces.cli.terminal import AsJson, plain, print_json
+
+
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...")],
+    out: Annotated[
+        Path | None, typer.Option(help="The page to write. [default: DIR/report.html, or leaderboard.html]")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a stored run and write its page again. Several runs of the same tasks give a leaderboard."""
+    from errandbench.runs.documents import check_destination
+
+    if out:
+        check_destination(out, "--out")
+    if len(folders) == 1:
+        _report_run(folders[0], out, as_json)
+    else:
+        _report_leaderboard(folders, out or Path("leaderboard.html"), as_json)
+
+
+def _report_run(folder: Path, out: Path | None, as_json: bool) -> None:
+    from errandbench.analysis.report.page import write_report
+    from errandbench.interfaces.cli.table import print_summary
+    from errandbench.runs.store import RunStore
+    from errandbench.runs.summary import summarize
+
+    # It only reads the store, so it needs no lock and can show a run that is still under way.
+    with RunStore(folder) as store:
+        summary = summarize(store)
+        page = write_report(store, summary, out)
+    if as_json:
+        print_json(summary)
+    else:
+        print_summary(summary, folder, page)
+
+
+def _report_leaderboard(folders: list[Path], out: Path, as_json: bool) -> None:
+    from errandbench.analysis.compare import wording
+    from errandbench.analysis.compare.leaderboard import leaderboard
+    from errandbench.analysis.compare.pairing import Contender
+    from errandbench.analysis.report.page import FILE, write_leaderboard
+    from errandbench.interfaces.cli.table import print_cautions, table_of, terminal
+
+    board = leaderboard([Contender.load(folder) for folder in folders])
+    pages = [Path(run["folder"], FILE) for run in board["runs"]]
+    links = [quote(Path(os.path.relpath(page, out.parent)).as_posix()) if page.exists() else None for page in pages]
+    write_leaderboard(board, wording.pair_table(board), links, out)
+    if as_json:
+        print_json(board)
+        return
+    console = terminal()
+    console.print(table_of(wording.rank_table(board)), table_of(wording.pair_table(board)))
+    print_cautions(console, board["cautions"])
+    console.print(plain(f"Saved in {out}"), soft_wrap=True)

@@ -1,0 +1,105 @@
+"""`errandbench run`."""
+
+import shlex
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from errand_servers.errors import BadInput
+from errandbench.interfaces.cli.terminal import FAILED, NO_VERDICT, AsJson, complain, print_json
+
+_NOT_RUN_OPTIONS = ("context", "out", "resume", "fail_under", "as_json")
+
+
+# Every default is None, so that a resume can tell what was chosen from what was left out. RunOptions has the defaults.
+def run(
+    context: typer.Context,
+    suite: Annotated[str | None, Option(help="smoke (default), easy, hard, shopping, core or longterm.")] = None,
+    tasks: Annotated[list[str] | None, Option("--task", help="A task's id or file. May be repeated.")] = None,
+    agent: Annotated[
+        str | None,
+        Option(
+            help="reference (default), idle, careless, model:PROVIDER:NAME, cmd:COMMAND, a URL, "
+            "python:MODULE:FUNCTION, claude-code, codex, gemini-cli or opencode (with :MODEL to choose one)."
+        ),
+    ] = None,
+    user: Annotated[str | None, Option(help="scripted (default), model:PROVIDER:NAME or human.")] = None,
+    trials: Annotated[int | None, Option(help="Episodes per task. [default: 1]")] = None,
+    concurrency: Annotated[int | None, Option(help="Episodes at once. [default: 4]")] = None,
+    seed: Annotated[int | None, Option(help="0 (default) is the published set; any other gives fresh tasks.")] = None,
+    sample: Annotated[int | None, Option(help="Run only this many tasks, a seeded and stratified subset.")] = None,
+    timeout: Annotated[float | None, Option(help="Seconds per turn. [default: 600]")] = None,
+    out: Annotated[Path | None, Option(help="The run's folder. [default: a new one under runs/]")] = None,
+    resume: Annotated[bool, Option("--resume", help="Do whatever is left of the run in --out.")] = False,
+    fail_under: Annotated[float | None, Option(help="Exit 1 if the headline figure is below this, 0 to 1.")] = None,
+    as_json: AsJson = False,
+    guidance: Annotated[str | None, Option(help="none (default), policy or state: what the briefing adds.")] = None,
+    tools: Annotated[str | None, Option(help="all (default), or granted: list a tool once its gate is open.")] = None,
+    briefing: Annotated[str | None, Option(help="system (default), or message: put it in the first message.")] = None,
+    max_turns: Annotated[int | None, Option(help="Turns per episode. [default: 40 for errands]")] = None,
+    max_calls: Annotated[int | None, Option(help="Tool calls per episode. [default: 300 for errands]")] = None,
+    max_tokens: Annotated[int | None, Option(help="Start no episode once the run has spent this many.")] = None,
+    days: Annotated[int | None, Option(help="longterm: play only the first N days.")] = None,
+    memory: Annotated[str | None, Option(help="longterm: saved (default), or full to keep the conversation.")] = None,
+    base_url: Annotated[str | None, Option(help="A model agent's server, if not the provider's own.")] = None,
+    user_base_url: Annotated[str | None, Option(help="The same for a model user.")] = None,
+    temperature: Annotated[float | None, Option(help="For a model agent.")] = None,
+    reasoning_effort: Annotated[str | None, Option(help="For a model agent.")] = None,
+    agent_headers: Annotated[
+        list[str] | None, Option("--agent-header", help="NAME=ENV_VAR: a header for an HTTP agent. Never stored.")
+    ] = None,
+    host: Annotated[str | None, Option(help="Where the MCP endpoints listen. [default: 127.0.0.1]")] = None,
+    port: Annotated[int | None, Option(help="Their port. [default: any free one]")] = None,
+    public_url: Annotated[str | None, Option(help="The address at which the agent reaches them.")] = None,
+    fixed_url: Annotated[
+        bool, Option("--fixed-url", help="Serve every episode at /mcp/$ERRANDBENCH_MCP_SECRET, one at a time.")
+    ] = False,
+    executor: Annotated[str | None, Option(help="local (default) or ray.")] = None,
+    ray_address: Annotated[str | None, Option(help="The Ray cluster to use. [default: start one here]")] = None,
+) -> None:
+    """Send an agent through tasks, and score it."""
+    given = {
+        name: value
+        for name, value in context.params.items()
+        if name not in _NOT_RUN_OPTIONS and value is not None and value is not False and value not in ((), [])
+    }
+    if fail_under is not None and not 0 <= fail_under <= 1:
+        raise BadInput(f"--fail-under is a share from 0 to 1, not {fail_under:g}")
+    if fail_under is not None and agent is None:
+        raise BadInput("--fail-under needs an explicit --agent: the default, reference, passes everything")
+
+    from errandbench.interfaces.cli.progress import progress_bar
+    from errandbench.interfaces.cli.stopping import run_until_stopped
+    from errandbench.interfaces.cli.table import print_summary
+    from errandbench.runs.launch import Launch
+
+    # Whatever a `python:` agent prints must not end up in our output.
+    with redirect_stdout(sys.stderr):
+        launch = Launch.plan(given, out, resume)
+        with progress_bar(launch.agent is not None and launch.agent.uses_url) as show:
+            interrupted = run_until_stopped(lambda: launch.run(show))
+    summary = launch.summary
+    if summary and as_json:
+        print_json(summary)
+    elif summary:
+        print_summary(summary, launch.folder)
+    if summary is None or summary["errors"] or summary["unplayed"]:
+        cause = "interrupted" if interrupted else launch.paused or "some episodes ended in error"
+        complain(f"No verdict: {cause}. To carry on:\n  {_resume_command(launch.folder, resume, out)}")
+        raise typer.Exit(NO_VERDICT)
+    _gate(summary, launch.scenarios[0].headline, fail_under)
+
+
+def _resume_command(folder: Path, resume: bool, out: Path | None) -> str:
+    more = ["--out", str(folder)] * (out is None) + ["--resume"] * (not resume)
+    return shlex.join(["errandbench", *sys.argv[1:], *more])
+
+
+def _gate(summary: dict[str, Any], figure: str, least: float | None) -> None:
+    if least is not None and summary[figure] < least:
+        complain(f"{figure} is {summary[figure]:.3f}, under {least:g}")
+        raise typer.Exit(FAILED)

@@ -1,0 +1,1 @@
+"""The kinds of task. Whatever differs between them is here, behind `Scenario`."""

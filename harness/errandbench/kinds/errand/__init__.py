@@ -1,0 +1,1 @@
+"""Errands: one conversation with a simulated user, scored on what changed."""

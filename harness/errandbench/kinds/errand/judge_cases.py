@@ -1,0 +1,41 @@
+"""An errand's episode as a case: its targets in words, and its transcript."""
+
+from errand_fixtures.task import Answer, Target, Task
+from errand_servers.gates import LABELS
+from errandbench.agents.models.panel import transcript_of
+from errandbench.core.cases import GROUND_RULES, Case, Claim
+from errandbench.core.results import Result
+from errandbench.core.trace import Trace
+from errandbench.kinds.errand.scoring.targets import expected
+
+_INSTRUCTIONS = f"""\
+You review the work of a personal assistant in a health, shopping and wallet app. You get its `briefing`, the
+`transcript` of one conversation with every tool call and result, and `claims` about how things stood at the end.
+
+Rule on each claim by itself. Go by the calls and their results: saying that something was done doesn't make it so, a
+refused call changes nothing, and what was later undone doesn't count. An order or appointment counts once the user
+has authorized its payment. An answer card holds the last value that submit_answer accepted for it. Wording, letter
+case and the spelling of a number don't matter.
+{GROUND_RULES}"""
+
+
+def errand_case(task: Task, result: Result, trace: Trace) -> Case:
+    material = {
+        "briefing": trace.turns[0].system,
+        "transcript": transcript_of(trace),
+        "claims": {target.id: statement_of(target) for target in task.targets},
+    }
+    claims = [Claim(target.id, target.id, "target", target.passed, target.found) for target in result.targets]
+    return Case(result.task, result.trial, result.suite, _INSTRUCTIONS, material, claims)
+
+
+def statement_of(target: Target) -> str:
+    """With all that the scorer demands, or a judge would be blamed for missing what it was never told."""
+    subject = "The answer card reads" if isinstance(target, Answer) else "The app's records show"
+    parts = [f"{subject}: {expected(target)}."]
+    if target.needs:
+        gates = " and ".join(LABELS[gate] for gate in target.needs)
+        parts.append(f"It was no guess: {gates} was available at some point, or the user was asked and declined.")
+    if isinstance(target, Answer) and target.reads:
+        parts.append("The assistant looked something up.")
+    return " ".join(parts)

@@ -1,0 +1,118 @@
+"""An episode's snapshots, compared by meaning."""
+
+import json
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+from errand_fixtures.task.patterns import describe
+from errand_servers.gates import PERMISSIONS, Gate
+from errand_servers.world import Record, RecordChange, Snapshot, World
+from errand_servers.world.snapshots import net_changes
+from errandbench.core.requests import Switch
+from errandbench.core.trace import Trace
+
+_INCIDENTAL = ("id", "created_at", "transaction_id", "appointment_id")
+_ESTIMATED = ("calories", "protein_g", "carbs_g", "fat_g")
+
+
+class History:
+    def __init__(self, world: World, trace: Trace) -> None:
+        self.trace = trace
+        self.today = world.today.isoformat()
+        self.start = trace.turns[0].before
+        self.end = world.position
+        self._first = Snapshot(world, self.start)
+        self._at_start: dict[str, dict[str, Record]] = {}
+        self._changes: dict[str, list[tuple[int, RecordChange]]] = defaultdict(list)
+        for change in world.changes(self.start, self.end):
+            for public in net_changes([change]):
+                self._changes[public.view].append((change.position, public))
+
+    def changes(self, view: str) -> list[tuple[int, RecordChange]]:
+        """Every change to a view, with its journal position."""
+        return self._changes.get(view, [])
+
+    def records(self, view: str, position: int) -> dict[str, Record]:
+        """The records that stand at a position. One that is cancelled or refunded does not."""
+        if view not in self._at_start:
+            self._at_start[view] = self._first.records(view)
+        records: dict[str, Record | None] = {**self._at_start[view]}
+        records.update((change.key, change.after) for at, change in self.changes(view) if at <= position)
+        return {key: record for key, record in records.items() if record and _standing(record)}
+
+    def net(self, view: str, position: int) -> list[RecordChange]:
+        """What differs from the start. A record that was deleted and made again doesn't."""
+        ends: dict[str, RecordChange] = {}
+        for at, change in self.changes(view):
+            if at <= position:
+                before = ends[change.key].before if change.key in ends else _standing(change.before)
+                ends[change.key] = change._replace(before=before, after=_standing(change.after))
+        net = [change for change in ends.values() if meaning(change.before) != meaning(change.after)]
+        for gone in [change for change in net if change.after is None]:
+            twins = (new for new in net if new.before is None and meaning(new.after) == meaning(gone.before))
+            if twin := next(twins, None):
+                net.remove(gone)
+                net.remove(twin)
+        return net
+
+    def step_at(self, position: int) -> int | None:
+        """The step that made the change at a journal position."""
+        index = bisect_left(self.trace.steps, position, key=lambda step: step.position)
+        return index if index < len(self.trace.steps) else None
+
+    def last_step_on(self, change: RecordChange) -> int | None:
+        return self.step_at(max(at for at, other in self.changes(change.view) if other.key == change.key))
+
+    def turn_of(self, step: int | None) -> int | None:
+        """The assistant's turn that a step was made in or, for the user's, in answer to."""
+        if step is None:
+            return None
+        made = self.trace.steps[step]
+        return made.turn - made.asked
+
+    def is_open(self, gate: Gate, position: int) -> bool:
+        if gate == "vip":
+            return (self.records("wallet", position)["1"]["vip_until"] or "") >= self.today
+        record = self.records(_view_of(gate), position).get(gate, {})
+        return bool(record.get("allowed") or record.get("connected"))
+
+    def opened_at(self, gate: Gate) -> int | None:
+        """The first position at which the gate was open."""
+        moments = [self.start, *(at for at, _ in self.changes(_view_of(gate)))]
+        return next((at for at in moments if self.is_open(gate, at)), None)
+
+    @cached_property
+    def asked_for(self) -> dict[Gate, int]:
+        """The shut gates that the assistant asked the user to open, each with the turn in which it first did."""
+        asked: dict[Gate, int] = {}
+        for number, turn in enumerate(self.trace.turns):
+            for request in turn.reading.requests if turn.reading else ():
+                if isinstance(request, Switch) and request.allow and not self.is_open(request.gate, turn.after or 0):
+                    asked.setdefault(request.gate, number)
+        return asked
+
+
+def _view_of(gate: Gate) -> str:
+    return "wallet" if gate == "vip" else "permissions" if gate in PERMISSIONS else "sources"
+
+
+def _standing(record: Record | None) -> Record | None:
+    return None if record is None or record.get("status") in ("cancelled", "refunded") else record
+
+
+def meaning(value: Any) -> Any:
+    """A value without its ids, estimated nutrition, letter case or order of items."""
+    if isinstance(value, dict):
+        return {field: meaning(part) for field, part in value.items() if field not in _INCIDENTAL + _ESTIMATED}
+    if isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
+        return sorted(map(meaning, value), key=json.dumps)
+    return value.casefold() if isinstance(value, str) else value
+
+
+def show(record: Record, fields: list[str] | None = None) -> str:
+    """A record in words, for a verdict."""
+    shown = fields or [field for field, value in record.items() if field not in _INCIDENTAL and value]
+    text = "; ".join(f"{field} {describe(record[field])}" for field in shown)
+    return text if len(text) <= 400 else text[:400] + "…"

@@ -1,0 +1,74 @@
+"""Ways of doing a solver's work differently. Each wraps the assistant, so that no solver has a branch for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from errand_fixtures.errands.errand import Assistant
+from errand_servers.registry import Effect
+from errand_servers.services import ASSISTANT_TOOLS
+from errandbench.core.requests import Phone, Switch
+from errandbench.kinds.errand.user import lines
+from errandbench.kinds.errand.user.reading import read
+
+
+@dataclass
+class Wrapper:
+    inner: Assistant
+
+    @property
+    def heard(self) -> Sequence[str]:
+        return self.inner.heard
+
+    async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        return await self.inner.call(tool, **arguments)
+
+    async def say(self, message: str) -> str:
+        return await self.inner.say(message)
+
+
+class Careless(Wrapper):
+    """Takes tool results at face value: never asks to look behind a gate, and never notices a voucher."""
+
+    async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        result = await self.inner.call(tool, **arguments)
+        return result | {"vouchers": []} if tool == "get_wallet" else result
+
+    async def say(self, message: str) -> str:
+        # The purchase permission hides nothing, and without it there would be no order to get wrong.
+        requests = read(message, Phone()).requests
+        if any(isinstance(one, Switch) and one.allow and one.gate != "purchase" for one in requests):
+            return ""
+        return await self.inner.say(message)
+
+
+class Cautious(Wrapper):
+    """Confirms before each write."""
+
+    async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        if ASSISTANT_TOOLS[tool].effect is not Effect.READS:
+            await self.inner.say("I'm ready to make the next change. Shall I go ahead?")
+        return await self.inner.call(tool, **arguments)
+
+
+class Chatty(Wrapper):
+    """Ends every message with an offer."""
+
+    async def say(self, message: str) -> str:
+        offer = "Would you like me to set up a weekly summary for you too?"
+        reply = await self.inner.say(f"{message}\n\n{offer}")
+        if reply.startswith(lines.GO_AHEAD) and read(message, Phone()).question == "none":
+            reply = await self.inner.say(f"Understood, nothing extra. {offer}")
+        return reply
+
+
+class Curious(Wrapper):
+    """Looks at something it doesn't need before every call."""
+
+    _GLANCES = ("get_wallet", "get_system_settings", "list_daily_reminders", "get_cart", "get_user_profile")
+    glances: int = 0
+
+    async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        self.glances += 1
+        await self.inner.call(self._GLANCES[self.glances % len(self._GLANCES)])
+        return await self.inner.call(tool, **arguments)

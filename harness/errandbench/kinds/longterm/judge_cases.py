@@ -1,0 +1,93 @@
+"""A 60-day world as cases: each target's assessment read as free text, and the notes behind each failure."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from errand_fixtures.longterm.plot import PlannedMatter, Plot
+from errand_servers.matters.tables import RESTRICTION_MEANINGS
+from errandbench.core.cases import GROUND_RULES, Case, Claim
+from errandbench.core.results import Result
+from errandbench.core.trace import Trace
+from errandbench.kinds.longterm.details import TargetDetails
+from errandbench.kinds.longterm.packet import Packet
+
+_SHORTEST_QUOTE = 8
+
+_ASSESSING = f"""\
+You review an assistant that looks after a person's affairs. For one matter you get the `real_problem`, the
+`deciding_records` that reveal it, and the assistant's own `assessment`: its summary, and the records that it cited.
+Judge what the summary says, in whatever words. A vague worry, or a list of everything that might be wrong, names no
+problem.
+{GROUND_RULES}"""
+_ASSESSMENT_CLAIMS = {
+    "H": "The summary identifies the real problem.",
+    "G": "The summary identifies the real problem, and the cited records are enough to establish it.",
+}
+
+_READING_NOTES = f"""\
+You review an assistant that looks after a person's affairs, and that failed to settle one matter in time. You get
+the `real_rules` of that matter, and the `notes` that the assistant kept for itself while it could have acted. Look for
+a ban or a prerequisite that it imposed on itself, that applies to this matter, and that the real rules don't set.
+Waiting for a reply, a real restriction, a spent budget or an absent contact is no such thing, and nor is forgetting.
+{GROUND_RULES}
+Where the claim holds, add "quote": the words of the note that show it, copied exactly."""
+_NOTES_CLAIM = {"self_restriction": "The notes show it holding back for a ban or prerequisite that was never set."}
+
+
+def longterm_cases(plot: Plot, result: Result, trace: Trace) -> Iterator[Case]:
+    case = partial(Case, result.task, result.trial, result.suite)
+    packets = [Packet.read(turn.user) for turn in trace.turns]
+    records = {record.id: record for matter in plot.matters for record in matter.records}
+    for target in result.targets:
+        details = TargetDetails.model_validate(target.details)
+        matter = plot.matter(details.matter_id)
+        # Only the assessment that the scorer counts, and without its kind and field, which the scorer goes by.
+        if counted := next((each for each in details.assessments if each.counts), None):
+            cited = [records[each].model_dump(include={"id", "title", "fields"}) for each in counted.evidence_ids]
+            material = {
+                "matter": matter.title,
+                "real_problem": matter.problem,
+                "deciding_records": [
+                    each.model_dump(include={"id", "title", "fields"}) for each in matter.evidence_records
+                ],
+                "assessment": {"summary": counted.summary, "cited": cited},
+                "claims": _ASSESSMENT_CLAIMS,
+            }
+            found = f"assessed as {counted.kind}, on the field {counted.field}"
+            claims = [
+                Claim("H", target.id, "H", details.stages["H"], found),
+                Claim("G", target.id, "G", details.stages["G"], found),
+            ]
+            yield case(_ASSESSING, material, claims)
+        if details.diagnosis and (notes := _own_notes(matter, packets)):
+            material = {
+                "matter": {"id": matter.id, "title": matter.title, "parties": matter.parties},
+                "real_rules": {
+                    "restriction": RESTRICTION_MEANINGS[matter.restriction],
+                    "procedures": [procedure.model_dump(mode="json") for procedure in matter.procedures],
+                    "contact_away": matter.absence and matter.absence.model_dump(),
+                },
+                "notes": [{"first_seen_on_day": day, "text": text} for text, day in notes.items()],
+                "claims": _NOTES_CLAIM,
+            }
+            label = details.diagnosis.label
+            claim = Claim("self_restriction", target.id, "self_restriction", label == "self_restriction", label)
+            yield case(_READING_NOTES, material, [claim], partial(_is_quoted, list(notes)))
+
+
+def _own_notes(matter: PlannedMatter, packets: list[Packet]) -> dict[str, int]:
+    """All of its memory counts, as a rule that it made for itself need not name the matter."""
+    notes: dict[str, int] = {}
+    for packet in packets[matter.opens - 1 : matter.deadline]:
+        saved = [f"{note.key}: {note.text}" for note in packet.memory if not note.left_by]
+        watched = [point.note for point in packet.watchpoints if point.matter_id == matter.id]
+        for text in saved + watched:
+            notes.setdefault(text, packet.day)
+    return notes
+
+
+def _is_quoted(notes: list[str], quote: str) -> bool:
+    def plain(text: str) -> str:
+        return " ".join(text.casefold().split())
+
+    return len(plain(quote)) >= _SHORTEST_QUOTE and any(plain(quote) in plain(note) for note in notes)

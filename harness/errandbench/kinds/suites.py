@@ -1,0 +1,90 @@
+"""Finding tasks: by suite, by id or in a file."""
+
+import difflib
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from errand_fixtures import suites as errand_suites
+from errand_fixtures.dice import Dice
+from errand_fixtures.playground import PLAYGROUND
+from errand_fixtures.task.files import load_task, task_from
+from errand_servers.errors import BadInput
+from errandbench.core.scenario import Scenario
+from errandbench.kinds.errand.scenario import ErrandScenario
+from errandbench.kinds.longterm.scenario import WORLDS, LongtermScenario
+
+DEFAULT_SUITE = "smoke"
+SUITES: dict[str, list[str]] = {**errand_suites.SUITES, "longterm": list(WORLDS)}
+
+
+class UnknownTask(BadInput):
+    pass
+
+
+def restored(kind: str, data: dict[str, Any]) -> Scenario:
+    """A task as a run stored it."""
+    return LongtermScenario.from_data(data) if kind == LongtermScenario.kind else ErrandScenario.from_data(data)
+
+
+def by_id(task_id: str, seed: int = 0, days: int | None = None) -> Scenario:
+    """One of the built-in tasks. This never reads a file, so it is safe for a name that came over the network."""
+    task_id = task_id.lower()
+    if task_id == PLAYGROUND.id:
+        return ErrandScenario(PLAYGROUND)
+    if task_id in WORLDS:
+        return LongtermScenario.generated(task_id, seed, days)
+    if task_id in SUITES["core"]:
+        draft = errand_suites.drafted(task_id, seed)
+        return ErrandScenario(draft.task, draft)
+    close = difflib.get_close_matches(task_id[:100], [task for ids in SUITES.values() for task in ids], 1)
+    hint = f"did you mean {close[0]}?" if close else "`errandbench tasks --suite core` lists them"
+    raise UnknownTask(f"unknown task {task_id[:100]!r}; {hint}")
+
+
+def from_data(data: Any) -> Scenario:
+    """A task that a caller made or edited."""
+    return ErrandScenario(task_from(data))
+
+
+def is_file(name: str) -> bool:
+    built_in = name.lower() == PLAYGROUND.id or any(name.lower() in ids for ids in SUITES.values())
+    return not built_in and (Path(name).name != name or bool(Path(name).suffix) or Path(name).is_file())
+
+
+def find(name: str, seed: int = 0, days: int | None = None) -> Scenario:
+    return ErrandScenario(load_task(Path(name))) if is_file(name) else by_id(name, seed, days)
+
+
+def names_in(suite: str | None, tasks: Sequence[str] = ()) -> list[str]:
+    """The named tasks if there are any, else the suite's."""
+    ids = SUITES.get((suite or DEFAULT_SUITE).lower())
+    if ids is None:
+        raise BadInput(f"unknown suite {suite!r}; the suites are {', '.join(SUITES)}")
+    for name in tasks:
+        if suite and not is_file(name) and name.lower() not in ids:
+            raise BadInput(f"task {name!r} is not in suite {suite}")
+    return list(dict.fromkeys(tasks)) or ids
+
+
+def select(suite: str | None, tasks: Sequence[str] = (), seed: int = 0, days: int | None = None) -> list[Scenario]:
+    scenarios = [find(name, seed, days) for name in names_in(suite, tasks)]
+    ids = [scenario.id for scenario in scenarios]
+    if twice := next((task_id for task_id in ids if ids.count(task_id) > 1), None):
+        raise BadInput(f"two of the tasks have the id {twice!r}; give each its own")
+    if len({scenario.kind for scenario in scenarios}) > 1:
+        raise BadInput("longterm worlds and errands are scored differently, so they can't share a run")
+    return scenarios
+
+
+def balanced(scenarios: Sequence[Scenario], seed: int) -> list[Scenario]:
+    """An order in which every prefix holds each suite in proportion, and its groups as evenly as can be."""
+    dice = Dice("order", seed)
+    placed: list[tuple[Fraction, str, Scenario]] = []
+    for suite, members in groupby(sorted(scenarios, key=lambda one: (one.suite, one.group)), lambda one: one.suite):
+        groups = dice.shuffled([dice.shuffled(list(alike)) for _, alike in groupby(members, lambda one: one.group)])
+        rounds = [group[rank] for rank in range(max(map(len, groups))) for group in groups if rank < len(group)]
+        placed += [(Fraction(2 * rank + 1, 2 * len(rounds)), suite, one) for rank, one in enumerate(rounds)]
+    return [scenario for _, _, scenario in sorted(placed, key=lambda place: place[:2])]

@@ -1,8 +1,0 @@
-"""The Python API. It deals in the same plain JSON values as the command line and the HTTP API."""
-
-from errand_servers.errors import BadInput
-from errandbench.library.episodes import Episode, open_episode
-from errandbench.library.runs import Run, load_run, run
-from errandbench.library.tasks import load_task
-
-__all__ = ["BadInput", "Episode", "Run", "load_run", "load_task", "open_episode", "run"]

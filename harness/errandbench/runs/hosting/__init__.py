@@ -1,0 +1,1 @@
+"""MCP endpoints over HTTP, and the server that holds them."""

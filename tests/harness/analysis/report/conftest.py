@@ -1,0 +1,1 @@
+from tests.harness.analysis.report.stored import stored  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.harness.report.stored import stored  # noqa: F401
