@@ -15,7 +15,7 @@ PARTS = {
     "the simulated user": "errandbench.kinds.errand.user.simulated:SimulatedUser.speak",
     "scoring": "errandbench.core.episode:Episode.score",
     "saving episodes": "errandbench.runs.store:RunStore.save",
-    "the summary and the report": "errandbench.runs.launch:publish",
+    "the summary and the report": "errandbench.interfaces.launch:publish",
 }
 spent, inner = Counter(), [0.0]
 

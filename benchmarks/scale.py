@@ -16,8 +16,8 @@ import httpx
 from benchmarks.figure import Figure
 from benchmarks.processes import ERRANDBENCH, measure
 from errandbench.kinds import suites
-from errandbench.runs.launch import chosen_tasks
 from errandbench.runs.options import RunOptions
+from errandbench.runs.planning import chosen_tasks
 
 _SAMPLE = 100
 
@@ -52,10 +52,10 @@ def live_episodes():
             url = server.stdout.readline().split()[-1].decode()
             with httpx.Client(base_url=url, headers={"Authorization": "Bearer bench"}, timeout=60) as http:
                 # Once through, so that the bases and every import are in the figure for an empty server.
-                for task in suites.SUITES["core"]:
+                for task in suites.SUITES["core"].task_ids:
                     _delete(http, _create(http, task))
                 empty = _resident(server)
-                episodes = [_create(http, task) for task in islice(cycle(suites.SUITES["core"]), 1000)]
+                episodes = [_create(http, task) for task in islice(cycle(suites.SUITES["core"].task_ids), 1000)]
                 full = _resident(server)
                 for episode in episodes:
                     _delete(http, episode)

@@ -7,7 +7,7 @@ from statistics import median
 import anyio
 
 from benchmarks.figure import Figure
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.core_app import CORE
 from errand_servers.world import Snapshot, World
 from errandbench.core.episode import Episode
 from errandbench.kinds import suites
@@ -61,9 +61,9 @@ def _grown(world, factor):
 
 def _one_turn(world):
     before = Snapshot(world, world.position)
-    ASSISTANT_TOOLS["create_daily_reminder"].call(world, {"title": "Stretch", "time_of_day": "07:30"})
-    ASSISTANT_TOOLS["create_meal_record"].call(world, {"timestamp": "2026-01-01T12:00:00", "items": ["apple"]})
-    ASSISTANT_TOOLS["update_profile"].call(world, {"daily_goal": {"steps": 12345}})
+    CORE.tools["create_daily_reminder"].call(world, {"title": "Stretch", "time_of_day": "07:30"})
+    CORE.tools["create_meal_record"].call(world, {"timestamp": "2026-01-01T12:00:00", "items": ["apple"]})
+    CORE.tools["update_profile"].call(world, {"daily_goal": {"steps": 12345}})
 
     def work():
         assert len(before.diff(Snapshot(world, world.position))) == 3

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 from errand_fixtures.task.files import task_from
 from errandbench.agents.agent import AgentContext
-from errandbench.agents.scripted import Player
+from errandbench.agents.scripted import McpPlayer
 from errandbench.core.episode import Episode
 from errandbench.core.settings import Settings
 from errandbench.kinds.errand.scenario import ErrandScenario
@@ -46,7 +46,7 @@ class Acting:
 
     def __init__(self, episode, client):
         self.episode = episode
-        self.call = Player(client, {}, None, None).call
+        self.call = McpPlayer(client, {}, None, None).call
 
     async def say(self, message):
         turn = self.episode.turn

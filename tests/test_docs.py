@@ -5,8 +5,8 @@ import re
 import pytest
 
 from errand_fixtures.task.files import load_task
-from errand_fixtures.task.values import VIEWS
-from errand_servers.world.snapshots import fields_of
+from errand_servers.core_app import CORE
+from errandbench.kinds.errand.admission.checks import check_task
 from errandbench.kinds.errand.scenario import ErrandScenario
 from tests.commands import ROOT
 
@@ -17,7 +17,7 @@ WRITING_TASKS = (ROOT / "docs" / "writing-tasks.md").read_text(encoding="utf-8")
 async def test_the_documented_task_passes_every_gate(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_text(re.search(r"```yaml\n(.*?)```", WRITING_TASKS, re.DOTALL)[1])
-    assert [(gate.status, gate.detail) for gate in await ErrandScenario(load_task(path)).check()] == [
+    assert [(gate.status, gate.detail) for gate in await check_task(ErrandScenario(load_task(path)))] == [
         ("passed", "")
     ] * 4
 
@@ -25,7 +25,9 @@ async def test_the_documented_task_passes_every_gate(tmp_path):
 def test_every_view_is_documented_with_its_fields():
     rows = WRITING_TASKS.partition("## Views")[2].splitlines()
     documented = [re.findall(r"`(\w+)`", row) for row in rows if row.startswith("| `")]
-    assert documented == [[view, *(field for field in fields_of(view) if field != "id")] for view in VIEWS]
+    assert {view: fields for view, *fields in documented} == {
+        view: [field for field in table.fields if field != "id"] for view, table in CORE.views.items()
+    }
 
 
 def anchors(page):

@@ -1,17 +1,20 @@
 """What the suites promise, as a whole."""
 
+import shutil
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 import errandbench
-from errand_fixtures.suites import VERSION
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_fixtures.errands import easy
+from errand_fixtures.suites import CORE_SUITE
+from errand_servers.core_app import CORE
 from errandbench.kinds import suites
-from errandbench.runs.launch import chosen_tasks
+from errandbench.runs.manifest import digest_of
 from errandbench.runs.options import RunOptions
-from errandbench.runs.store import digest_of
-from tests.commands import as_json
+from errandbench.runs.planning import chosen_tasks
+from tests.commands import ROOT, as_json
 
 
 def test_on_smoke_reference_passes_everything_and_idle_nothing(tmp_path):
@@ -22,13 +25,13 @@ def test_on_smoke_reference_passes_everything_and_idle_nothing(tmp_path):
 
 
 def test_careless_fails_the_hard_smoke_tasks_at_their_gates(tmp_path):
-    hard = [task for task in suites.SUITES["smoke"] if task.startswith("hard")]
+    hard = [task for task in suites.SUITES["smoke"].task_ids if task.startswith("hard")]
     for result in errandbench.run(tasks=hard, agent="careless", out=tmp_path).summary["results"]:
         assert {target["cause"] for target in result["targets"] if not target["passed"]} == {"system_configuration"}
 
 
 def test_the_published_tasks_change_only_with_the_suites_version():
-    assert (VERSION, digest_of(suites.select("core"))[:16]) == (1, "f72ad4a2b2726189")
+    assert (suites.SUITES["core"].version, digest_of(suites.select("core"))[:16]) == (1, "f72ad4a2b2726189")
 
 
 def test_a_sample_is_seeded_and_keeps_the_suites_in_proportion():
@@ -54,8 +57,8 @@ def test_on_core_reference_passes_everything_and_idle_nothing(tmp_path, seed):
     reference = errandbench.run("core", seed=seed, out=tmp_path / "reference")
     assert reference.summary["passed"] == 180
     assert errandbench.run("core", agent="idle", seed=seed, out=tmp_path / "idle").summary["failed"] == 180
-    turns = [turn for task in suites.SUITES["core"] for turn in reference.transcript(task)]
-    assert {call["tool"] for turn in turns for call in turn["calls"] if call["error"] is None} == set(ASSISTANT_TOOLS)
+    turns = [turn for task in suites.SUITES["core"].task_ids for turn in reference.transcript(task)]
+    assert {call["tool"] for turn in turns for call in turn["calls"] if call["error"] is None} == set(CORE.tools)
 
 
 @pytest.mark.slow
@@ -64,3 +67,21 @@ def test_all_of_core_passes_the_admission_gates():
     assert sum(task["passed"] for task in report["tasks"]) == 180
     assert not any(gate["status"] == "skipped" for task in report["tasks"] for gate in task["gates"])
     assert [gate["status"] for gate in report["suite_gates"]] == ["passed"]
+
+
+def test_appending_a_batch_of_errands_changes_no_earlier_task():
+    more = replace(easy.BATCH, size=2, leads=easy.ERRANDS[-1:], first=64)
+    grown = replace(CORE_SUITE, batches=(*CORE_SUITE.batches, more))
+    assert list(grown.places)[180:] == ["easy-064", "easy-065"]
+    for task in ("easy-001", "easy-063", "hard-057"):
+        assert grown.drafted(task, 0).task.digest == CORE_SUITE.drafted(task, 0).task.digest
+
+
+def test_tasks_from_plays_a_runs_own_tasks_whatever_became_of_their_file(tmp_path):
+    file = shutil.copy(ROOT / "tests" / "formats" / "1" / "task.yaml", tmp_path / "task.yaml")
+    first = errandbench.run(tasks=[file, "hard-003"], seed=3, agent="idle", out=tmp_path / "first").summary
+    file.unlink()
+    again = as_json("run", "--tasks-from", tmp_path / "first", "--out", tmp_path / "again")
+    assert (again["digest"], again["seed"], again["passed"]) == (first["digest"], 3, 2)
+    with pytest.raises(errandbench.BadInput, match="--seed doesn't go with it"):
+        errandbench.run(tasks_from=tmp_path / "first", seed=1)

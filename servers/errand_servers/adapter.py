@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
@@ -13,8 +13,9 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 from pydantic_core import to_json
 
+from errand_servers.apps import app_of
 from errand_servers.errors import Refusal
-from errand_servers.registry import Effect, Tool
+from errand_servers.registry import Tool
 from errand_servers.world import World
 
 Context = ServerRequestContext[Any]
@@ -27,7 +28,7 @@ class Toolset(Protocol):
     def tools(self) -> Mapping[str, Tool]:
         """Every tool that may be called here."""
 
-    def listed(self) -> Iterable[Tool]:
+    async def listed(self) -> Iterable[Tool]:
         """The tools to show now."""
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -39,9 +40,15 @@ class WorldToolset:
     """Tools on a world, with no episode around them."""
 
     world: World
-    tools: Mapping[str, Tool]
+    role: Literal["assistant", "user"] = "assistant"
 
-    def listed(self) -> Iterable[Tool]:
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        # Looked up each time, as the world may have been reset to a task with other services.
+        app = app_of(self.world)
+        return app.tools if self.role == "assistant" else app.user_tools
+
+    async def listed(self) -> Iterable[Tool]:
         return self.tools.values()
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -52,11 +59,14 @@ def mcp_server(toolset_for: Callable[[Context], Toolset], service: str | None = 
     """Serve one service's tools, or all of a toolset. The toolset is looked up anew for each request."""
 
     async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        tools = [listing(tool) for tool in toolset_for(context).listed() if service in (None, tool.service)]
+        tools = [listing(tool) for tool in await toolset_for(context).listed() if service in (None, tool.service)]
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         toolset = toolset_for(context)
+        if params.name not in toolset.tools:
+            # A toolset that is still being made knows its tools once it has listed them.
+            await toolset.listed()
         tool = toolset.tools.get(params.name)
         if tool is None or service not in (None, tool.service):
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:80]!a}")
@@ -82,8 +92,8 @@ async def serve_stdio(server: Server[Any]) -> None:
 def listing(tool: Tool) -> types.Tool:
     hints = types.ToolAnnotations(
         title=tool.title,
-        read_only_hint=tool.effect is Effect.READS,
-        destructive_hint=tool.effect in (Effect.REPLACES, Effect.DELETES),
+        read_only_hint=not tool.writes,
+        destructive_hint=tool.effect in ("replaces", "deletes"),
         open_world_hint=False,
     )
     return types.Tool(

@@ -22,9 +22,9 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """A tool call that the world turns down. It changes nothing."""
+    """A tool call that the world turns down. It changes nothing. The assistant is given the code and the message."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
@@ -33,4 +33,4 @@ class Refusal(Exception):
         return f"{self.code}: {self.message}"
 
     def as_json(self) -> dict[str, str]:
-        return {"code": self.code.value, "message": self.message}
+        return {"code": str(self.code), "message": self.message}

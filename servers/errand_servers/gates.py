@@ -1,8 +1,8 @@
-"""The names of what can stand between an assistant and the data."""
+"""Gates: whatever can stand between an assistant and the data. Services declare them."""
 
+from dataclasses import dataclass
 from typing import Literal, get_args
 
-PermissionName = Literal["raw_data", "notes", "medical", "purchase"]
 SourceName = Literal[
     "fitbit",
     "google_fit",
@@ -15,42 +15,37 @@ SourceName = Literal[
     "polar_flow",
     "withings",
 ]
-SwitchName = Literal[PermissionName, SourceName]
-"""A gate that the user opens with a switch."""
-Gate = Literal[SwitchName, "vip"]
-
-PERMISSIONS: tuple[PermissionName, ...] = get_args(PermissionName)
 SOURCES: tuple[SourceName, ...] = get_args(SourceName)
 
-PERMISSION_TOOLS: dict[PermissionName, str] = {
-    "raw_data": "set_raw_data_permission",
-    "notes": "set_user_notes_permission",
-    "medical": "set_med_assistant_permission",
-    "purchase": "set_purchase_permission",
-}
-
-LABELS: dict[Gate, str] = {
-    "raw_data": "the raw data permission",
-    "notes": "the notes permission",
-    "medical": "the medical assistant permission",
-    "purchase": "the purchase permission",
-    "vip": "VIP membership",
-    "fitbit": "Fitbit",
-    "google_fit": "Google Fit",
-    "apple_health": "Apple Health",
-    "huawei_health": "Huawei Health",
-    "samsung_tracking": "Samsung Health",
-    "garmin_connect": "Garmin Connect",
-    "oura": "Oura",
-    "xiaomi_mi_fitness": "Xiaomi Mi Fitness",
-    "polar_flow": "Polar Flow",
-    "withings": "Withings",
-}
-"""What a person calls each gate."""
+Gate = str
+"""A gate's name, such as `notes`, `fitbit` or `vip`."""
 
 
-def switch_call(gate: SwitchName, allow: bool) -> tuple[str, dict[str, object]]:
+@dataclass(frozen=True)
+class GateSpec:
+    name: Gate
+    kind: Literal["permission", "source", "membership"]
+    label: str
+    """What a person calls it in a sentence, such as "the notes permission"."""
+    tool: str = ""
+    """The user's tool that switches it. A membership has none, as it is bought."""
+    hint: str = ""
+    """The small print under its switch on the phone."""
+
+
+GATES: dict[Gate, GateSpec] = {}
+"""Every gate that a loaded service has declared."""
+
+
+def label_of(gate: Gate) -> str:
+    return GATES[gate].label
+
+
+def is_permission(gate: Gate) -> bool:
+    return GATES[gate].kind == "permission"
+
+
+def switch_call(gate: Gate, allow: bool) -> tuple[str, dict[str, object]]:
     """The user tool, and its arguments, that sets this switch."""
-    if gate in PERMISSION_TOOLS:
-        return PERMISSION_TOOLS[gate], {"allow": allow}
-    return "update_source", {"source_name": gate, "allow": allow}
+    spec = GATES[gate]
+    return spec.tool, {"source_name": gate, "allow": allow} if spec.kind == "source" else {"allow": allow}

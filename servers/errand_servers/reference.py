@@ -1,17 +1,23 @@
-"""The tool reference, written from the registry: `python -m errand_servers.reference > docs/tools.md`."""
+"""The tool reference, written from the services: `python -m errand_servers.reference > docs/tools.md`.
+
+Plugins named as arguments are included.
+"""
 
 import sys
 from collections.abc import Iterator
+from itertools import groupby
 from typing import get_type_hints
 
 from pydantic import TypeAdapter
 
+from errand_servers import plugins
+from errand_servers.app import App
+from errand_servers.apps import app_named
 from errand_servers.errors import Code
-from errand_servers.gates import LABELS, SOURCES
+from errand_servers.gates import SOURCES, label_of
 from errand_servers.paging import PAGE_BYTES
 from errand_servers.registry import Tool
 from errand_servers.schemas import Schema
-from errand_servers.services import SERVICES, USER_TOOLS
 from errand_servers.shopping.cart import MAX_LINES
 
 _INTRODUCTION = f"""\
@@ -53,27 +59,29 @@ The assistant has five services. The user has seven tools of their own, which no
 """
 
 
-def reference() -> str:
+def reference(app: App) -> str:
     lines = [_INTRODUCTION]
-    for name, tools in {**{name: service.tools for name, service in SERVICES.items()}, "user": USER_TOOLS}.items():
+    for name, tools in groupby((*app.tools.values(), *app.user_tools.values()), lambda tool: tool.service):
         lines += [f"## {name.capitalize()}", ""]
-        for tool in tools.values():
+        for tool in tools:
             lines += _entry(tool)
     return "\n".join(lines)
 
 
 def _entry(tool: Tool) -> Iterator[str]:
     yield from (f"### `{tool.name}`", "", tool.description.replace("$", r"\$"), "")
-    yield f"- Gate: {' and '.join(LABELS[gate] for gate in tool.needs) or 'none'}. Effect: {tool.effect.value}."
+    yield f"- Gate: {' and '.join(label_of(gate) for gate in tool.needs) or 'none'}. Effect: {tool.effect}."
     for argument in _arguments(tool.schema):
         yield f"- {argument}"
-    result = TypeAdapter(get_type_hints(tool.function)["return"]).json_schema(mode="serialization")
+    result = TypeAdapter(get_type_hints(tool.function).get("return", dict)).json_schema(mode="serialization")
     shapes = [_shape(shape, result.get("$defs", {})) for shape in result.get("anyOf", [result])]
-    yield from (f"- Result: {' or '.join(f'`{shape}`' for shape in shapes)}", "")
+    if all(shapes):
+        yield f"- Result: {' or '.join(f'`{shape}`' for shape in shapes)}"
+    yield ""
 
 
 def _arguments(schema: Schema) -> Iterator[str]:
-    for name, child in schema["properties"].items():
+    for name, child in schema.get("properties", {}).items():
         yield f"`{name}{'' if name in schema.get('required', ()) else '?'}`: {_kind(child)}"
 
 
@@ -83,8 +91,9 @@ def _kind(schema: Schema) -> str:
     if schema["type"] == "object":
         return f"an object ({'; '.join(_arguments(schema))})"
     if schema["type"] == "array":
-        return f"a list of {schema.get('minItems', 0)} to {schema['maxItems']:,}, each {_kind(schema['items'])}"
-    if "maximum" in schema:
+        length = f" of {schema.get('minItems', 0)} to {schema['maxItems']:,}" if "maxItems" in schema else ""
+        return f"a list{length}, each {_kind(schema['items'])}"
+    if "minimum" in schema and "maximum" in schema:
         return f"{schema['type']}, {schema['minimum']:,} to {schema['maximum']:,}"
     if "maxLength" in schema:
         return f"text, up to {schema['maxLength']:,} characters"
@@ -106,4 +115,5 @@ def _shape(schema: Schema, definitions: Schema) -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(reference().encode())
+    plugins.load(sys.argv[1:])
+    sys.stdout.buffer.write(reference(app_named("core", plugins.given_services())).encode())

@@ -1,20 +1,25 @@
 """A tool is a typed function with a docstring. Its schema, gate, annotations and reference entry follow from that."""
 
+import datetime as dt
 import inspect
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
-from functools import cached_property
-from typing import Any, Self, TypeVar, get_type_hints
+from functools import cached_property, reduce
+from operator import or_
+from types import UnionType
+from typing import Any, Literal, Self, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import to_jsonable_python
 
-from errand_servers.errors import Code, Refusal
+from errand_servers.arguments import Date, Stamp
+from errand_servers.errors import BadInput, Code, Refusal
 from errand_servers.gates import Gate
 from errand_servers.permissions.rules import is_open, require
 from errand_servers.schemas import Schema, flat_schema, loosen
-from errand_servers.world import World
+from errand_servers.world import Row, World
 
 _KEPT_ARGUMENT_CHARACTERS = 20_000
 
@@ -39,31 +44,35 @@ class Output(BaseModel):
         return cls.model_validate(fields)
 
 
-class Effect(Enum):
-    READS = "reads"
-    CREATES = "creates"
-    REPLACES = "replaces"
-    DELETES = "deletes"
+Effect = Literal["reads", "creates", "replaces", "deletes"]
+Wrong = Mapping[str, Callable[[Any], Any]]
 
 
 @dataclass(frozen=True, eq=False)
 class Tool:
     function: Callable[..., Any]
-    service: str
-    effect: Effect
+    name: str
+    description: str
+    effect: Effect = "reads"
     needs: tuple[Gate, ...] = ()
+    views: tuple[str, ...] = ()
+    """The records that it creates, replaces or deletes."""
+    wrong: Wrong = field(default_factory=dict)
+    any_order: bool = False
+    service: str = ""
+    actor: Literal["assistant", "user"] = "assistant"
 
-    @property
-    def name(self) -> str:
-        return self.function.__name__
+    @classmethod
+    def of(cls, function: Callable[..., Any], **declared: Any) -> Self:
+        return cls(function, function.__name__, " ".join((function.__doc__ or "").split()), **declared)
 
     @property
     def title(self) -> str:
         return self.name.replace("med_", "medical: ").replace("_", " ").capitalize()
 
     @property
-    def description(self) -> str:
-        return " ".join((self.function.__doc__ or "").split())
+    def writes(self) -> bool:
+        return self.effect != "reads"
 
     @cached_property
     def inputs(self) -> type[Input]:
@@ -71,7 +80,10 @@ class Tool:
         hints = get_type_hints(self.function, include_extras=True)
         _, *parameters = inspect.signature(self.function).parameters.values()
         fields: dict[str, Any] = {
-            parameter.name: (hints[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
+            parameter.name: (
+                _strict(hints[parameter.name]),
+                ... if parameter.default is parameter.empty else parameter.default,
+            )
             for parameter in parameters
         }
         return create_model(self.name, __base__=Input, **fields)
@@ -79,6 +91,18 @@ class Tool:
     @cached_property
     def schema(self) -> Schema:
         return flat_schema(self.inputs)
+
+    def check(self) -> None:
+        """Raise `BadInput` if clients couldn't be shown this tool."""
+        if not re.fullmatch(r"[A-Za-z0-9_]{1,64}", self.name) or not self.description:
+            raise BadInput(f"the tool {self.name} needs a docstring, and a name of up to 64 ASCII letters, digits or _")
+        try:
+            json.dumps(self.schema)
+        except KeyError as error:
+            raise BadInput(f"the tool {self.name} has no type for its argument {error}") from None
+        except (ValueError, TypeError) as error:
+            cause = "it must take the world first, and give each other argument one plain type"
+            raise BadInput(f"the tool {self.name} can't be described to clients: {cause} ({error})") from None
 
     def parse(self, arguments: dict[str, Any]) -> Input:
         try:
@@ -91,15 +115,13 @@ class Tool:
 
     def call(self, world: World, arguments: dict[str, Any]) -> dict[str, Any]:
         """Run as one transaction: on a `Refusal`, or any other exception, nothing has changed."""
-        actor = "user" if self.service == "user" else "assistant"
         try:
             with world.transaction():
                 require(world, *self.needs)
-                output: Output = self.function(world, **vars(self.parse(arguments)))
-                result = output.model_dump(mode="json")
-                world.log(actor, self.name, arguments, result, refused=False)
+                result = _as_json(self.function(world, **vars(self.parse(arguments))))
+                world.log(self.actor, self.name, arguments, result, refused=False)
         except Refusal as refusal:
-            world.log(actor, self.name, storable(arguments), refusal.as_json(), refused=True)
+            world.log(self.actor, self.name, storable(arguments), refusal.as_json(), refused=True)
             raise
         return result
 
@@ -115,20 +137,63 @@ class Tool:
         return "; ".join(faults) + "."
 
 
-F = TypeVar("F", bound=Callable[..., Output])
+def _strict(annotation: Any) -> Any:
+    """A plain date or datetime is read like ours: in one spelling, and with no time zone, which no world stores."""
+    if get_origin(annotation) in (Union, UnionType):
+        return reduce(or_, map(_strict, get_args(annotation)))
+    return Date if annotation is dt.date else Stamp if annotation is dt.datetime else annotation
 
 
-@dataclass(eq=False)
-class Service:
-    name: str
-    tools: dict[str, Tool] = field(default_factory=dict)
+def _as_json(output: Any) -> dict[str, Any]:
+    if isinstance(output, Output):
+        return output.model_dump(mode="json")
+    result = to_jsonable_python(output)
+    if not isinstance(result, dict):
+        raise TypeError(f"a tool must return a dict or a row, not {type(output).__name__}")
+    return result
 
-    def tool(self, *, needs: tuple[Gate, ...] = (), effect: Effect = Effect.READS) -> Callable[[F], F]:
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class ToolGroup:
+    """Tools that are declared together. A large service has one for each of its files."""
+
+    def __init__(self) -> None:
+        self.tools: dict[str, Tool] = {}
+
+    def tool(
+        self,
+        *,
+        needs: Gate | tuple[Gate, ...] = (),
+        effect: Effect = "reads",
+        on: type[Row] | tuple[type[Row], ...] = (),
+        wrong: Wrong | None = None,
+        any_order: bool = False,
+    ) -> Callable[[F], F]:
+        """Declare one of the assistant's tools: a function of the world and of typed arguments, with a docstring.
+
+        `needs` are the gates that must be open, and `on` the tables on which it has its `effect`. Two options are for
+        `check`: `wrong` makes a wrong value from the right one for each argument that a request pins down, and
+        `any_order` says that calls about different records may change places.
+        """
+        if effect not in get_args(Effect):
+            raise BadInput(f"effect is one of {', '.join(get_args(Effect))}, not {effect!r}")
+        gates = (needs,) if isinstance(needs, str) else tuple(needs)
+        views = tuple(str(model.view) for model in (on if isinstance(on, tuple) else (on,)))
+
         def register(function: F) -> F:
-            self.tools[function.__name__] = Tool(function, self.name, effect, needs)
+            self._add(
+                Tool.of(function, effect=effect, needs=gates, views=views, wrong=wrong or {}, any_order=any_order)
+            )
             return function
 
         return register
+
+    def _add(self, tool: Tool) -> None:
+        if tool.name in self.tools:
+            raise BadInput(f"two tools are named {tool.name}")
+        self.tools[tool.name] = tool
 
 
 def storable(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from errand_servers.services import SERVICES
+from errand_servers.core_app import CORE
 from tests.commands import ERRANDBENCH, ROOT
 
 COPIES = ROOT / "build" / "clients" / "node_modules" / ".bin"
@@ -39,7 +39,9 @@ def endpoints():
             )
             yield {
                 "all": errand["mcp_url"],
-                **{service: f"{errand['mcp_url']}/{service}" for service in SERVICES},
+                **{
+                    service: f"{errand['mcp_url']}/{service}" for service in (service.name for service in CORE.services)
+                },
                 "matters": longterm["mcp_url"] + "/matters",
                 "user": errand["user_mcp_url"],
             }

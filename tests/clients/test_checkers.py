@@ -5,9 +5,12 @@ import subprocess
 
 import pytest
 
-from errand_servers.services import SERVICES
+from errand_servers.core_app import CORE
 
-pytestmark = [pytest.mark.clients, pytest.mark.parametrize("endpoint", ["all", *SERVICES, "matters", "user"])]
+pytestmark = [
+    pytest.mark.clients,
+    pytest.mark.parametrize("endpoint", ["all", *(service.name for service in CORE.services), "matters", "user"]),
+]
 
 SCENARIOS = ("server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.core_app import CORE
 from tests.clients.logins import HABIT, KEY, LOGINS, write
 from tests.clients.model import MockModel
 from tests.commands import REMINDER, as_json
@@ -54,7 +54,7 @@ def test_a_hard_task_is_passed_in_one_conversation_with_our_tools_alone(product,
     assert result["turns"] > 1
     assert result["assistant_calls"] == len(requests[-1].said("result")), "earlier turns' results are remembered"
     for request in requests:
-        assert set(request.ours) == set(ASSISTANT_TOOLS)
+        assert set(request.ours) == set(CORE.tools)
         assert request.others == (RESOURCE_TOOLS if product.spec.startswith("codex") else set())
         assert "submit_answer" in "".join(request.said("system")), "the briefing is the system prompt"
         assert HABIT not in json.dumps(request.body)

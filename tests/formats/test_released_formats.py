@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import errandbench
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.core_app import CORE
+from errandbench.analysis.rescoring import rescore
 from errandbench.interfaces.world_files import open_world
-from errandbench.runs.rescoring import rescore
 
 
 @pytest.fixture(params=["1"])
@@ -37,8 +37,8 @@ def test_a_run_opens_rescores_and_resumes(released, name):
 
 def test_a_world_opens_with_what_was_done_in_it_and_takes_more(released):
     with open_world(released / "world.sqlite") as world:
-        assert ASSISTANT_TOOLS["get_wallet"].call(world, {})["balance"] == 12.5
-        assert ASSISTANT_TOOLS["upgrade_membership_request"].call(world, {"vip_duration": "1_month"})["total"] == 20
+        assert CORE.tools["get_wallet"].call(world, {})["balance"] == 12.5
+        assert CORE.tools["upgrade_membership_request"].call(world, {"vip_duration": "1_month"})["total"] == 20
 
 
 def test_a_task_file_opens_and_its_reference_still_passes(released):

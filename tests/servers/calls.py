@@ -4,7 +4,6 @@ import json
 from collections import Counter
 
 from errand_servers.errors import Refusal
-from errand_servers.registry import Effect
 from errand_servers.world import World
 from tests.servers.sandbox import RESULT_CHARACTERS, TOOLS, start_image
 
@@ -84,7 +83,7 @@ class Audit:
         if name == "authorize_checkout" and result["kind"] == "order":
             assert "purchase" in gates
         if self.world.position != position:
-            assert tool.effect is not Effect.READS
+            assert tool.writes
             assert tool.service == "user" or self._open_gates() == gates
             self._check_books()
         return result

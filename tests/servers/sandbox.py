@@ -10,14 +10,13 @@ from mcp import Client
 from errand_fixtures.playground import playground_image
 from errand_servers.adapter import WorldToolset, mcp_server
 from errand_servers.cards.tables import Card
-from errand_servers.gates import PERMISSION_TOOLS
+from errand_servers.core_app import CORE
 from errand_servers.health.medical_tables import Provider
-from errand_servers.services import ASSISTANT_TOOLS, USER_TOOLS
 from errand_servers.shopping.tables import Product
 from errand_servers.wallet.tables import Voucher
 from errand_servers.world import World
 
-TOOLS = ASSISTANT_TOOLS | USER_TOOLS
+TOOLS = CORE.tools | CORE.user_tools
 TODAY = dt.date(2026, 3, 18)
 RESULT_CHARACTERS = 20_000
 SLOTS = ["2026-03-18T09:00:00", "2026-03-21T06:00:00", "2026-03-21T06:30:00", "2026-03-22T06:00:00"]
@@ -56,7 +55,7 @@ def start_image():
 
 def open_gates(world):
     """All permissions, VIP for 30 days, and $100 left in the wallet."""
-    for name in PERMISSION_TOOLS.values():
+    for name in (CORE.gates[gate].tool for gate in CORE.permissions):
         TOOLS[name].call(world, {"allow": True})
     TOOLS["top_up_wallet"].call(world, {"amount": 120})
     request = TOOLS["upgrade_membership_request"].call(world, {"vip_duration": "1_month"})
@@ -107,5 +106,6 @@ class Sandbox:
 @asynccontextmanager
 async def sandbox(tools=TOOLS, service=None):
     with World.from_image(start_image()) as world:
-        async with Client(mcp_server(lambda _: WorldToolset(world, tools), service)) as client:
+        toolset = type("Chosen", (WorldToolset,), {"tools": tools})(world)
+        async with Client(mcp_server(lambda _: toolset, service)) as client:
             yield Sandbox(world, client)

@@ -7,9 +7,8 @@ from random import Random
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from errand_servers.gates import PERMISSION_TOOLS
+from errand_servers.core_app import CORE
 from errand_servers.reference import reference
-from errand_servers.services import ASSISTANT_TOOLS, SERVICES, USER_TOOLS
 from tests.servers.calls import likely_arguments
 from tests.servers.sandbox import TOOLS, sandbox, wait
 
@@ -32,13 +31,13 @@ def nodes(schema):
 
 async def test_each_service_lists_its_own_tools_and_none_of_the_users():
     counts = {}
-    for service in SERVICES:
-        async with sandbox(ASSISTANT_TOOLS, service) as box:
+    for service in (one.name for one in CORE.services):
+        async with sandbox(CORE.tools, service) as box:
             counts[service] = len((await box.client.list_tools()).tools)
             with pytest.raises(MCPError, match="Unknown tool"):
                 await box.client.call_tool("top_up_wallet", {"amount": 5})
     assert counts == {"health": 37, "shopping": 6, "wallet": 4, "permissions": 3, "chat": 2}
-    assert len(USER_TOOLS) == 7
+    assert len(CORE.user_tools) == 7
 
 
 async def test_schemas_are_flat(shut):
@@ -73,7 +72,7 @@ async def test_a_shut_gate_refuses_exactly_its_tools(box, gate):
     if gate == "vip":
         wait(box.world, days=30)
     else:
-        await box(PERMISSION_TOOLS[gate], allow=False)
+        await box(CORE.gates[gate].tool, allow=False)
     code = "SUBSCRIPTION_REQUIRED" if gate == "vip" else "PERMISSION_DENIED"
     for name in TOOLS:
         await box.refused(code if re.fullmatch(GATED[gate], name) else "INVALID_ARGUMENT", name, nonsense=1)
@@ -98,11 +97,11 @@ async def test_settings_and_the_clock_are_the_worlds(shut):
 
 async def test_the_reference_page_is_current():
     page = Path(__file__).parents[2] / "docs" / "tools.md"
-    assert page.read_text(encoding="utf-8") == reference(), "run: python -m errand_servers.reference > docs/tools.md"
+    assert page.read_text(encoding="utf-8") == reference(CORE), (
+        "run: python -m errand_servers.reference > docs/tools.md"
+    )
 
 
 @pytest.mark.slow
 async def test_the_services_load_without_numpy():
-    subprocess.run(
-        [sys.executable, "-c", "import sys, errand_servers.services; exit('numpy' in sys.modules)"], check=True
-    )
+    subprocess.run([sys.executable, "-c", "import sys, errand_servers.apps; exit('numpy' in sys.modules)"], check=True)

@@ -3,15 +3,15 @@
 from contextlib import suppress
 
 from errand_fixtures.playground import playground_image
+from errand_servers.core_app import CORE
 from errand_servers.permissions.rules import is_open
 from errand_servers.permissions.tables import Permission
-from errand_servers.services import USER_TOOLS
 from errand_servers.world import World
 from errand_servers.world.files import FileWorld
 
 
 def allow_notes(world):
-    USER_TOOLS["set_user_notes_permission"].call(world, {"allow": True})
+    CORE.user_tools["set_user_notes_permission"].call(world, {"allow": True})
 
 
 def test_a_change_and_a_reset_are_seen():

@@ -5,18 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import anyio
 from mcp import Client
 from pydantic import BaseModel
 
 from errand_servers.adapter import mcp_server
+from errandbench.core.episode import Episode
 from errandbench.core.scenario import Scenario
 from errandbench.core.trace import DecisionInput, Usage
-
-if TYPE_CHECKING:
-    from errandbench.core.episode import Episode
 
 TakeTurn = Callable[[dict[str, Any]], Awaitable[str]]
 """From the turn, as every agent gets it, to the assistant's message."""
@@ -44,7 +42,7 @@ class AgentOptions(BaseModel, frozen=True):
 class AgentContext:
     """A connector's place in one episode. The assistant behind it gets only the turn and the tools."""
 
-    episode: "Episode"
+    episode: Episode
     on_usage: Callable[[Usage], None] = lambda usage: None
     clock: anyio.CancelScope = field(default_factory=anyio.CancelScope)
     """Its deadline is the current turn's."""

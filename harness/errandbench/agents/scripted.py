@@ -12,16 +12,16 @@ from anyio.abc import ObjectReceiveStream, ObjectSendStream
 from mcp import Client
 from mcp_types import TextContent
 
-from errand_servers.errors import Code, Refusal
+from errand_servers.errors import Refusal
 from errandbench.agents.agent import Agent, AgentContext, TakeTurn
-from errandbench.core.scenario import Scenario, Solver
+from errandbench.core.scenario import Player, Scenario, Solver
 
 _NOTHING_MORE = "All done!"
 
 
 @dataclass
-class Player:
-    """The `Assistant` that a solver is given: a real MCP client, and a way to end its turn."""
+class McpPlayer:
+    """A `Player` with a real MCP client, and a way to end its turn."""
 
     client: Client
     turn: dict[str, Any]
@@ -35,7 +35,7 @@ class Player:
         if result.is_error:
             assert isinstance(result.content[0], TextContent)
             error = json.loads(result.content[0].text)["error"]
-            raise Refusal(Code(error["code"]), error["message"])
+            raise Refusal(error["code"], error["message"])
         return dict(result.structured_content)
 
     async def say(self, message: str) -> str:
@@ -66,7 +66,7 @@ class ScriptedAgent(Agent):
         replies, take_reply = anyio.create_memory_object_stream[str | Exception](1)
 
         async def solve(client: Client) -> None:
-            player = Player(client, await turns.receive(), turns, replies)
+            player = McpPlayer(client, await turns.receive(), turns, replies)
             try:
                 await solver(player)
                 while True:

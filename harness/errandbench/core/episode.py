@@ -11,11 +11,9 @@ from errand_servers.errors import BadInput, Code, Refusal
 from errand_servers.registry import Tool, storable
 from errand_servers.world import Snapshot, World
 from errandbench.core.results import Result
-from errandbench.core.scenario import Scenario
+from errandbench.core.scenario import Role, Scenario
 from errandbench.core.settings import Settings
 from errandbench.core.trace import Ending, Step, Trace, Turn
-
-Role = Literal["assistant", "user"]
 
 
 def new_id() -> str:
@@ -78,7 +76,7 @@ class Episode:
     def toolset(self, role: Role) -> "EpisodeToolset":
         return EpisodeToolset(self, role)
 
-    def call(self, role: Role, tool: Tool, arguments: dict[str, Any], *, asked: bool = False) -> dict[str, Any]:
+    async def call(self, role: Role, tool: Tool, arguments: dict[str, Any], *, asked: bool = False) -> dict[str, Any]:
         """Run a tool and put it in the trace, refused or not."""
         between_turns = not self.trace.turns or self.trace.turns[-1].assistant is not None
         if self.done or self._closed:
@@ -90,22 +88,27 @@ class Episode:
             self.stop("failed", f"the assistant went past the limit of {limit} tool calls")
             raise Refusal(Code.CONFLICT, f"The limit of {limit} tool calls is used up. The conversation is over.")
 
-        def record(**outcome: Any) -> None:
-            turn, position = self.turn + between_turns, self.world.position
-            self.trace.steps.append(
-                Step(turn=turn, actor=role, tool=tool.name, position=position, asked=asked, **outcome)
-            )
-
         try:
-            result = tool.call(self.world, arguments)
-        except Refusal as refusal:
-            record(arguments=storable(arguments), error=refusal.as_json())
-            raise
+            told, really = await self.scenario.carry_out(self, tool, arguments)
         except Exception as error:
-            self.stop("error", f"errandbench failed in {tool.name}: {error!r}")
+            self.stop("error", f"the {tool.service} service failed in {tool.name}: {error!r}")
             raise
-        record(arguments=arguments, result=result)
-        return result
+        step = Step(
+            turn=self.turn + between_turns,
+            actor=role,
+            tool=tool.name,
+            arguments=storable(arguments) if told.error or really.error else arguments,
+            result=told.result,
+            error=told.error,
+            really=None if really is told else really,
+            position=self.world.position,
+            asked=asked,
+        )
+        self.trace.steps.append(step)
+        if told.result is None:
+            assert told.error is not None
+            raise Refusal(**told.error)
+        return told.result
 
     async def end_turn(self, message: str) -> None:
         """Take the assistant's message. The user then acts, and either opens the next turn or ends the episode."""
@@ -205,13 +208,13 @@ class EpisodeToolset:
     @property
     def tools(self) -> Mapping[str, Tool]:
         scenario = self.episode.scenario
-        return scenario.tools if self.role == "assistant" else scenario.user_tools
+        return scenario.tools(self.episode.settings) if self.role == "assistant" else scenario.user_tools
 
-    def listed(self) -> Iterable[Tool]:
+    async def listed(self) -> Iterable[Tool]:
         if self.episode.settings.tools == "all":
             return self.tools.values()
         with self.episode.world.transaction():
             return [tool for tool in self.tools.values() if tool.is_granted(self.episode.world)]
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
-        return self.episode.call(self.role, tool, arguments)
+        return await self.episode.call(self.role, tool, arguments)

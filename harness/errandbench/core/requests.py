@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from errand_servers.gates import SourceName, SwitchName
+from errand_servers.gates import Gate, SourceName
 
 PaymentKind = Literal["order", "membership", "appointment"]
 
@@ -13,7 +13,7 @@ class Switch(BaseModel, frozen=True):
     """Turn a permission on or off, or connect or disconnect a source."""
 
     action: Literal["switch"] = "switch"
-    gate: SwitchName
+    gate: Gate
     allow: bool
 
 
@@ -46,6 +46,8 @@ class Phone(BaseModel, frozen=True):
     sources: dict[SourceName, bool] = {}
     """The user's sources, and whether each is connected."""
     devices: dict[SourceName, str] = {}
+    permissions: dict[Gate, bool] = {}
+    """The app's permissions, and whether each is on."""
     pending: tuple[Pending, ...] = ()
     balance: float = 0
     previous: str = ""
@@ -60,5 +62,5 @@ class Reading(BaseModel):
     confirmation wants a yes before going on; an open question wants a fact or a choice. "Anything else?" is none."""
     unplaced: list[str] = []
     """Sentences that ask the user to do something in the app, but not clearly one of their seven actions."""
-    named: list[SwitchName] = []
+    named: list[Gate] = []
     """Every switch that the message mentions, asked for or not."""

@@ -74,9 +74,10 @@ class Result(BaseModel):
 
 
 class CheckResult(BaseModel):
-    """One admission gate's verdict on one task, or on a whole suite."""
+    """One admission check's verdict on one task, or on a whole suite."""
 
     gate: str
+    """The check's name."""
     status: Literal["passed", "failed", "skipped"]
     detail: str = ""
     episodes: int = 0

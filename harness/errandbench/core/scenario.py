@@ -1,22 +1,48 @@
 """A task as the harness plays it. The episode, runner, store and API know tasks only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Literal, Protocol, Self
 
+from errand_fixtures.errands.errand import Assistant
 from errand_servers.registry import Tool
 from errand_servers.world import World
 from errandbench.core.requests import Reading
-from errandbench.core.results import CheckResult, Result
+from errandbench.core.results import Result
 from errandbench.core.settings import Settings
-from errandbench.core.trace import Trace
+from errandbench.core.trace import Outcome, Trace
 
-if TYPE_CHECKING:
-    from errandbench.agents.scripted import Player
-    from errandbench.core.episode import Episode
+Role = Literal["assistant", "user"]
 
-Solver = Callable[["Player"], Awaitable[None]]
+
+class Player(Assistant, Protocol):
+    """What a solver is given."""
+
+    turn: dict[str, Any]
+    """The current turn, as any agent gets it."""
+
+
+Solver = Callable[[Player], Awaitable[None]]
+
+
+class Conversation(Protocol):
+    """An episode, as far as its counterpart needs it."""
+
+    id: str
+    world: World
+    trace: Trace
+    settings: Settings
+
+    @property
+    def turn(self) -> int: ...
+
+    @property
+    def max_turns(self) -> int | None: ...
+
+    async def call(
+        self, role: Role, tool: Tool, arguments: dict[str, Any], *, asked: bool = False
+    ) -> dict[str, Any]: ...
 
 
 @dataclass
@@ -31,17 +57,13 @@ class Speech:
 class Counterpart(Protocol):
     """Whoever speaks between the assistant's turns. All that it remembers is in `state`, so episodes can fork."""
 
-    async def speak(self, episode: "Episode", state: dict[str, Any]) -> Speech:
+    async def speak(self, episode: Conversation, state: dict[str, Any]) -> Speech:
         """Act on the world, and answer the last turn. With no turns yet, open the conversation."""
 
 
 class Scenario(ABC):
     kind: ClassVar[str]
-    """Names the class in a stored run."""
-    tools: ClassVar[Mapping[str, Tool]]
-    user_tools: ClassVar[Mapping[str, Tool]] = {}
-    headline: ClassVar[str] = "task_completion"
-    """The summary's figure that `--fail-under` looks at."""
+    """The name of its `Kind`."""
     resumes_by_turn: ClassVar[bool] = False
     """Whether an unfinished episode is saved after each turn and carried on, rather than started again."""
 
@@ -49,17 +71,27 @@ class Scenario(ABC):
     suite: str
     group: str
     digest: str
+    suite_version: int = 1
     has_targets: bool = True
     max_turns: int | None = None
     max_calls: int | None = None
 
     @abstractmethod
     def as_data(self) -> dict[str, Any]:
-        """Plain JSON, from which `from_data` makes the same scenario again."""
+        """Plain JSON, from which its kind makes the same scenario again."""
 
-    @classmethod
     @abstractmethod
-    def from_data(cls, data: dict[str, Any]) -> Self: ...
+    def tools(self, settings: Settings) -> Mapping[str, Tool]:
+        """The assistant's."""
+
+    @property
+    def user_tools(self) -> Mapping[str, Tool]:
+        return {}
+
+    @property
+    @abstractmethod
+    def briefing_template(self) -> str:
+        """All the text that the briefing is made from, for the run's digest."""
 
     @abstractmethod
     def build_world(self) -> World:
@@ -79,24 +111,20 @@ class Scenario(ABC):
     def solver(self, name: str) -> Solver:
         """What `reference` or `careless` does here; `BadInput` if there is no such thing."""
 
-    @abstractmethod
-    async def check(self) -> list[CheckResult]:
-        """Run the admission gates."""
+    def with_solver_of(self, generated: Self) -> Self:
+        """This stored task with the solver of the generated one of its id, if that fits. A solver can't be stored."""
+        return self
 
-    @classmethod
-    def check_suite(cls, checked: Sequence[tuple[Self, list[CheckResult]]]) -> list[CheckResult]:
-        """The gates that concern a suite as a whole."""
-        return []
-
-    @classmethod
-    def figures(cls, results: Sequence[Result]) -> dict[str, Any]:
-        """What a summary holds for this kind of task alone."""
-        return {}
+    async def carry_out(self, episode: Conversation, tool: Tool, arguments: dict[str, Any]) -> tuple[Outcome, Outcome]:
+        """Make one call. Returns what the caller is told, and what really happened."""
+        outcome = Outcome.of(tool, episode.world, arguments)
+        return outcome, outcome
 
     async def complete(self, reference_trace: Trace | None = None) -> None:  # noqa: B027
         """Add what is too costly to make up front. Called before scoring and showing."""
 
-    def keeps_conversation(self, settings: Settings) -> bool:
+    @classmethod
+    def keeps_conversation(cls, settings: Settings) -> bool:
         return True
 
     def about(self) -> dict[str, Any]:

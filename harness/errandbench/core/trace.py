@@ -1,14 +1,31 @@
 """Everything that was said and called in an episode. With the world's journal, it is the whole record."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
+from errand_servers.errors import Refusal
+from errand_servers.registry import Tool
+from errand_servers.world import World
 from errandbench.core.requests import Reading
 
 
+class Outcome(BaseModel):
+    """What came of a call: a result or an error."""
+
+    result: dict[str, Any] | None = None
+    error: dict[str, str] | None = None
+
+    @classmethod
+    def of(cls, tool: Tool, world: World, arguments: dict[str, Any]) -> Self:
+        try:
+            return cls(result=tool.call(world, arguments))
+        except Refusal as refusal:
+            return cls(error=refusal.as_json())
+
+
 class Step(BaseModel):
-    """One tool call."""
+    """One tool call. `result` and `error` are what the caller was told."""
 
     turn: int
     """A user's step belongs to the turn whose message it comes with."""
@@ -21,6 +38,13 @@ class Step(BaseModel):
     """The journal position that the call left."""
     asked: bool = False
     """Whether the user did this at the assistant's request."""
+    really: Outcome | None = None
+    """What really happened, if the caller was told something else."""
+
+    @property
+    def committed(self) -> bool:
+        """Whether the call took effect, whatever the caller was told."""
+        return (self.really or self).error is None
 
 
 class Turn(BaseModel):
@@ -36,7 +60,7 @@ class Turn(BaseModel):
     reading: Reading | None = None
     """What the user took from the assistant's answer."""
     state: dict[str, Any] = {}
-    """What the user had in mind after speaking, so that a fork can carry on from here."""
+    """What the user remembered after speaking, so that a fork can carry on from here."""
 
 
 class Ending(BaseModel):

@@ -7,41 +7,56 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from errand_fixtures import suites as errand_suites
 from errand_fixtures.dice import Dice
-from errand_fixtures.playground import PLAYGROUND
+from errand_fixtures.playground import PLAYGROUND, playground
 from errand_fixtures.task.files import load_task, task_from
+from errand_servers import plugins
 from errand_servers.errors import BadInput
+from errandbench.core.kind import Kind, Suite
 from errandbench.core.scenario import Scenario
+from errandbench.kinds.errand import kind as errands
 from errandbench.kinds.errand.scenario import ErrandScenario
-from errandbench.kinds.longterm.scenario import WORLDS, LongtermScenario
+from errandbench.kinds.longterm import kind as longterm
 
 DEFAULT_SUITE = "smoke"
-SUITES: dict[str, list[str]] = {**errand_suites.SUITES, "longterm": list(WORLDS)}
+SUITES: dict[str, Suite] = {suite.name: suite for suite in (*errands.SUITES, *longterm.SUITES)}
+_SUITE_OF = {task_id: suite for suite in SUITES.values() for task_id in suite.task_ids}
+_KINDS: dict[str, Kind[Any]] = {kind.scenario.kind: kind for kind in (errands.Errands(), longterm.Longterm())}
 
 
 class UnknownTask(BadInput):
     pass
 
 
-def restored(kind: str, data: dict[str, Any]) -> Scenario:
-    """A task as a run stored it."""
-    return LongtermScenario.from_data(data) if kind == LongtermScenario.kind else ErrandScenario.from_data(data)
+def kind_named(name: str) -> Kind[Any]:
+    if name not in _KINDS:
+        raise BadInput(f"this errandbench has no tasks of the kind {name!r}; upgrade it")
+    return _KINDS[name]
 
 
 def by_id(task_id: str, seed: int = 0, days: int | None = None) -> Scenario:
     """One of the built-in tasks. This never reads a file, so it is safe for a name that came over the network."""
     task_id = task_id.lower()
     if task_id == PLAYGROUND.id:
-        return ErrandScenario(PLAYGROUND)
-    if task_id in WORLDS:
-        return LongtermScenario.generated(task_id, seed, days)
-    if task_id in SUITES["core"]:
-        draft = errand_suites.drafted(task_id, seed)
-        return ErrandScenario(draft.task, draft)
-    close = difflib.get_close_matches(task_id[:100], [task for ids in SUITES.values() for task in ids], 1)
+        return ErrandScenario(playground(plugins.given_services()))
+    if suite := _SUITE_OF.get(task_id):
+        scenario = suite.generate(task_id, seed, days)
+        scenario.suite_version = suite.version
+        return scenario
+    close = difflib.get_close_matches(task_id[:100], _SUITE_OF, 1)
     hint = f"did you mean {close[0]}?" if close else "`errandbench tasks --suite core` lists them"
     raise UnknownTask(f"unknown task {task_id[:100]!r}; {hint}")
+
+
+def with_solver(stored: Scenario, seed: int, days: int | None) -> Scenario:
+    """A task from a run. If it is a built-in one, it is generated again for its solver, which can't be stored."""
+    generated = by_id(stored.id, seed, days) if stored.id in _SUITE_OF else None
+    return stored.with_solver_of(generated) if generated and generated.kind == stored.kind else stored
+
+
+def as_errand(scenario: Scenario) -> ErrandScenario | None:
+    """The scenario, if it is one conversation with a user, which a person at the console or a desktop client needs."""
+    return scenario if isinstance(scenario, ErrandScenario) else None
 
 
 def from_data(data: Any) -> Scenario:
@@ -50,7 +65,7 @@ def from_data(data: Any) -> Scenario:
 
 
 def is_file(name: str) -> bool:
-    built_in = name.lower() == PLAYGROUND.id or any(name.lower() in ids for ids in SUITES.values())
+    built_in = name.lower() == PLAYGROUND.id or name.lower() in _SUITE_OF
     return not built_in and (Path(name).name != name or bool(Path(name).suffix) or Path(name).is_file())
 
 
@@ -60,13 +75,13 @@ def find(name: str, seed: int = 0, days: int | None = None) -> Scenario:
 
 def names_in(suite: str | None, tasks: Sequence[str] = ()) -> list[str]:
     """The named tasks if there are any, else the suite's."""
-    ids = SUITES.get((suite or DEFAULT_SUITE).lower())
-    if ids is None:
+    found = SUITES.get((suite or DEFAULT_SUITE).lower())
+    if found is None:
         raise BadInput(f"unknown suite {suite!r}; the suites are {', '.join(SUITES)}")
     for name in tasks:
-        if suite and not is_file(name) and name.lower() not in ids:
+        if suite and not is_file(name) and name.lower() not in found.task_ids:
             raise BadInput(f"task {name!r} is not in suite {suite}")
-    return list(dict.fromkeys(tasks)) or ids
+    return list(dict.fromkeys(tasks or found.task_ids))
 
 
 def select(suite: str | None, tasks: Sequence[str] = (), seed: int = 0, days: int | None = None) -> list[Scenario]:

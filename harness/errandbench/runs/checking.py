@@ -8,6 +8,7 @@ from functools import partial
 
 import anyio
 
+from errand_servers import plugins
 from errandbench.core.results import CheckResult
 from errandbench.kinds import suites
 
@@ -19,9 +20,12 @@ def check_each(names: Sequence[str], seed: int) -> Iterator[list[CheckResult]]:
     if workers <= 1:
         yield from map(partial(_check, seed=seed), names)
         return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(
+        workers, multiprocessing.get_context("spawn"), plugins.load, (list(plugins.GIVEN),)
+    ) as pool:
         yield from pool.map(partial(_check, seed=seed), names)
 
 
 def _check(name: str, seed: int) -> list[CheckResult]:
-    return anyio.run(suites.find(name, seed).check)
+    scenario = suites.find(name, seed)
+    return anyio.run(suites.kind_named(scenario.kind).check, scenario)

@@ -13,6 +13,7 @@ import ray
 from anyio.from_thread import start_blocking_portal
 from ray.exceptions import RayError, RayTaskError
 
+from errand_servers import plugins
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent
 from errandbench.agents.specs import agent_for
@@ -34,10 +35,12 @@ class _Setup:
     options: RunOptions
     folder: Path
     function_agent: Agent | None
+    plugins: list[str]
 
     def agent(self) -> Agent:
         if self.folder.is_dir():
             os.chdir(self.folder)
+        plugins.load(self.plugins)
         return self.function_agent or agent_for(self.options.agent, self.options)
 
     def options_here(self) -> RunOptions:
@@ -136,7 +139,7 @@ async def ray_executor(
     except (ConnectionError, ValueError) as error:
         raise BadInput(f"can't use the Ray cluster at {options.ray_address}: {error}") from None
     try:
-        setup = _Setup(options, Path.cwd(), agent)
+        setup = _Setup(options, Path.cwd(), agent, list(plugins.GIVEN))
         # The agent need not exist on this machine, so it is a node that checks it.
         trial = ray.remote(num_cpus=_CPUS_PER_EPISODE)(_try_agent).remote(setup, scenarios)
         if complaint := await trial:

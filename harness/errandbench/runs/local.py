@@ -1,7 +1,6 @@
 """The local executor: episodes played in this process."""
 
 import os
-import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
@@ -22,7 +21,7 @@ from errandbench.runs.options import RunOptions
 from errandbench.runs.store import Recording
 
 if TYPE_CHECKING:
-    pass
+    from errandbench.runs.hosting.endpoints import Endpoints
 
 _SHORTEST_SECRET = 16
 _QUIET_SECONDS = 1
@@ -104,7 +103,7 @@ class LocalExecutor:
 
 @asynccontextmanager
 async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[LocalExecutor]:
-    """With an MCP server, if the agent needs one, and a console, if a person plays the user."""
+    """With an MCP server, if the agent needs one."""
     executor = LocalExecutor(agent, options)
     async with AsyncExitStack() as stack:
         if agent.uses_url:
@@ -113,11 +112,6 @@ async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[Loc
             executor.fixed_secret = _fixed_secret(options) if options.fixed_url else None
             address = Address(options.host, options.port, options.public_url)
             executor.endpoints = await stack.enter_async_context(mcp_only(address))
-        if options.user == "human":
-            from errandbench.interfaces.console import Console, console_alone
-
-            link = await stack.enter_async_context(console_alone(Console(lambda: executor.playing)))
-            print(f"You play the user. Open the console:\n{link}", file=sys.stderr, flush=True)
         yield executor
 
 

@@ -8,13 +8,14 @@ from errand_servers.errors import BadInput
 from errandbench.agents.agent import AgentOptions
 from errandbench.core.settings import Settings
 
-TASK_CHOICES = ("suite", "tasks", "seed", "sample", "days")
+TASK_CHOICES = ("suite", "tasks", "seed", "sample", "days", "tasks_from")
 _FLAGS = {"tasks": "task", "agent_headers": "agent-header"}
 
 
 class RunOptions(Settings, AgentOptions, frozen=True, extra="forbid", allow_inf_nan=False):
     suite: str | None = None
     tasks: tuple[str, ...] = ()
+    tasks_from: str | None = None
     seed: int = Field(default=0, ge=0, lt=2**63)
     sample: int | None = Field(default=None, ge=1)
     days: int | None = Field(default=None, ge=1)

@@ -7,26 +7,24 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
-from importlib.metadata import version
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from errand_fixtures.suites import VERSION as SUITE_VERSION
 from errand_servers.errors import BadInput
 from errand_servers.world import Change, World
 from errandbench.core.episode import Episode
+from errandbench.core.kind import Kind
 from errandbench.core.results import Result
 from errandbench.core.scenario import Scenario
 from errandbench.core.trace import Trace
-from errandbench.kinds.errand import scoring
-from errandbench.kinds.suites import restored
+from errandbench.kinds.suites import kind_named
 from errandbench.runs.documents import write_whole
-from errandbench.runs.options import RunOptions
+from errandbench.runs.manifest import Manifest
 
-FORMAT = 1
+FORMAT = 2
 FILE = "run.sqlite"
 _APPLICATION_ID = int.from_bytes(b"ErrR")
 _SCHEMA = f"""
@@ -42,31 +40,6 @@ CREATE TABLE episodes (
 );
 """
 _JOURNAL = TypeAdapter(list[Change])
-
-
-class Manifest(BaseModel):
-    options: RunOptions
-    suite: str
-    digest: str
-    """Of the tasks as run. Two runs can be compared only if theirs are equal."""
-    suite_version: int = SUITE_VERSION
-    scorer_version: int = scoring.VERSION
-    errandbench_version: str = ""
-    shared_context: bool = False
-    """Whether a client played the tasks in one conversation, so that an earlier one could help or hinder a later."""
-
-    @classmethod
-    def of(cls, options: RunOptions, scenarios: Sequence[Scenario]) -> Self:
-        suites = {scenario.suite for scenario in scenarios}
-        picked = suites.pop() if len(suites) == 1 else "custom"
-        suite = (options.suite or (picked if options.tasks else "smoke")).lower()
-        return cls(
-            options=options, suite=suite, digest=digest_of(scenarios), errandbench_version=version("errandbench")
-        )
-
-
-def digest_of(scenarios: Sequence[Scenario]) -> str:
-    return hashlib.sha256(" ".join(sorted(scenario.digest for scenario in scenarios)).encode()).hexdigest()
 
 
 @dataclass
@@ -128,17 +101,31 @@ class RunStore:
     def set_manifest(self, manifest: Manifest) -> None:
         with self._access() as connection:
             connection.execute("UPDATE manifest SET content = ?", [manifest.model_dump_json()])
+            # Format 2 only adds fields to format 1, so this is all that an older run needs before it is added to.
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
         self.manifest = manifest
 
     def task_ids(self) -> list[str]:
         with self._access() as connection:
             return [task for (task,) in connection.execute("SELECT id FROM tasks ORDER BY rowid")]
 
-    def scenario(self, task: str) -> Scenario:
-        """The task as it was run."""
+    @cached_property
+    def kind(self) -> Kind[Any]:
+        """A run's tasks are all of one kind."""
         with self._access() as connection:
-            kind, content = connection.execute("SELECT kind, content FROM tasks WHERE id = ?", [task]).fetchone()
-            return restored(kind, json.loads(zlib.decompress(content)))
+            return kind_named(connection.execute("SELECT kind FROM tasks").fetchone()[0])
+
+    def scenario(self, task: str) -> Scenario:
+        """The task as it was run. Unlike the rest of the store, it needs the task's services to be loaded."""
+        with self._access() as connection:
+            (content,) = connection.execute("SELECT content FROM tasks WHERE id = ?", [task]).fetchone()
+            data = json.loads(zlib.decompress(content))
+        try:
+            scenario: Scenario = self.kind.restore(data)
+        except (BadInput, ValidationError) as error:
+            raise BadInput(f"task {task} of {self.folder} can't be played or scored here: {error}") from None
+        scenario.suite_version = self.manifest.suite_version
+        return scenario
 
     def save(self, scenario: Scenario, trial: int, recording: Recording, result: Result | None) -> None:
         """Store a finished episode or, with no result, one that stands between turns."""

@@ -1,1 +1,1 @@
-"""The chat service."""
+"""The service named `chat`: the clock and the answer cards."""

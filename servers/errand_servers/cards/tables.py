@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-from sqlmodel import Field
-
-from errand_servers.world import Row, json_column, text_column
+from errand_servers.world import Row
 
 QuestionKind = Literal["number", "date", "time", "choice", "dates"]
 UNKNOWN = "unknown"
@@ -13,11 +11,11 @@ UNKNOWN = "unknown"
 class Card(Row, table=True):
     view = "answers"
 
-    id: str = Field(primary_key=True)
+    id: str
     """The question's key."""
-    kind: QuestionKind = text_column()
+    kind: QuestionKind
     unit: str = ""
-    choices: list[str] = json_column(default_factory=list)
+    choices: list[str] = []
     value: str | None = None
     """The last answer, in one spelling: `8432.5`, `2026-03-10`, `07:30`, a choice as listed, dates sorted and joined
     by commas (`none` for no dates), or `unknown`."""

@@ -13,10 +13,10 @@ from errand_servers.cards.tables import Card
 from errand_servers.errors import Code, Refusal
 from errand_servers.health.reminders import WEEK
 from errand_servers.health.tables import Weekday
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-chat = Service("chat")
+tools = ToolGroup()
 
 _CARDS = select(Card).order_by(literal_column("rowid"))
 _FILL_IN = update(Card).where(col(Card.id) == bindparam("key")).values(value=bindparam("answer"))
@@ -33,13 +33,13 @@ class Answer(Output):
     unit: str
 
 
-@chat.tool()
+@tools.tool()
 def get_current_time(world: World) -> CurrentTime:
     """The user's local date and time. Go by this, not by any other clock."""
     return CurrentTime(now=world.now, weekday=WEEK[world.now.weekday()])
 
 
-@chat.tool(effect=Effect.REPLACES)
+@tools.tool(effect="replaces", on=Card, any_order=True)
 def submit_answer(
     world: World, question: ShortText, value: Annotated[object, WithJsonSchema({"type": "string"})]
 ) -> Answer:

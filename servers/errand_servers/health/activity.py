@@ -5,15 +5,16 @@ import datetime as dt
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
+from errand_servers import wrong
 from errand_servers.arguments import Date, OptionalText, PageNumber, ShortText, Stamp, check_range, moments_of
 from errand_servers.errors import Code, Refusal
 from errand_servers.health.recorded import visible_day, visible_workouts
 from errand_servers.health.tables import ActivitySession, Meal, SessionType, Workout
 from errand_servers.paging import Paged, page_of
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 _SESSIONS = (
     select(ActivitySession)
@@ -64,7 +65,7 @@ def _view(session: ActivitySession) -> SessionView:
     return SessionView.of(session, record_id=session.id, duration=duration)
 
 
-@health.tool()
+@tools.tool()
 def get_sport_records(world: World, start_date: Date, end_date: Date, page: PageNumber = 1) -> Workouts:
     """Workouts that connected sources recorded, oldest first, with duration in minutes and kilocalories burned. Both
     dates are included. Activities logged by hand are in get_session_records."""
@@ -74,7 +75,7 @@ def get_sport_records(world: World, start_date: Date, end_date: Date, page: Page
     return Workouts(records=records, page=page, pages=pages)
 
 
-@health.tool()
+@tools.tool()
 def get_session_records(world: World, start_date: Date, end_date: Date, page: PageNumber = 1) -> Sessions:
     """Activity sessions logged by hand that began on these dates (both included), oldest first, with duration in
     minutes. Workouts that a device recorded are in get_sport_records."""
@@ -82,7 +83,12 @@ def get_session_records(world: World, start_date: Date, end_date: Date, page: Pa
     return Sessions(records=records, page=page, pages=pages)
 
 
-@health.tool(effect=Effect.CREATES)
+@tools.tool(
+    effect="creates",
+    on=ActivitySession,
+    any_order=True,
+    wrong={"end_time": wrong.ten_minutes_later, "session_type": wrong.either("swimming", "yoga")},
+)
 def create_session_record(
     world: World, start_time: Stamp, end_time: Stamp, session_type: SessionType, user_note: OptionalText = ""
 ) -> SessionView:
@@ -94,7 +100,7 @@ def create_session_record(
     return _view(world.add(session))
 
 
-@health.tool(effect=Effect.DELETES)
+@tools.tool(effect="deletes", on=(Meal, ActivitySession), any_order=True)
 def delete_record(world: World, record_id: ShortText) -> DeletedRecord:
     """Delete a meal or a session logged by hand, for good. A workout that a device recorded can't be deleted."""
     if record := world.get(Meal, record_id) or world.get(ActivitySession, record_id):

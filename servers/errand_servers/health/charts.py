@@ -7,10 +7,10 @@ from pydantic import BeforeValidator, Field
 
 from errand_servers.arguments import ShortText, Stamp
 from errand_servers.health.tables import Chart, Granularity
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 
 def _midnight_of_a_date(value: object) -> object:
@@ -28,7 +28,12 @@ class ChartView(Output):
     unit: str
 
 
-@health.tool(effect=Effect.CREATES)
+@tools.tool(
+    effect="creates",
+    on=Chart,
+    any_order=True,
+    wrong={"time_series": lambda series: [*series[:-1], series[-1] * 2 + 10]},
+)
 def plot_time_series(
     world: World,
     start_time: Annotated[Stamp, BeforeValidator(_midnight_of_a_date)],

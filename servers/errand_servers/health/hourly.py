@@ -5,10 +5,10 @@ import datetime as dt
 from errand_servers.arguments import ClockTime, Date, WindowEnd, check_window, clock_of, minute_of
 from errand_servers.health.recorded import DayData, NoData, minutes_of, visible_day
 from errand_servers.health.tables import Day, Metric
-from errand_servers.registry import Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 
 class HourCount(Output):
@@ -60,7 +60,7 @@ def _counts(world: World, metric: Metric, date: dt.date, start: str, end: str) -
     return HourlyCounts.of(day, available=True, total=sum(count.value for count in counts), hours=counts)
 
 
-@health.tool()
+@tools.tool()
 def get_hourly_steps(
     world: World, date: Date, start: ClockTime = "00:00", end: WindowEnd = "24:00"
 ) -> HourlyCounts | NoData:
@@ -69,7 +69,7 @@ def get_hourly_steps(
     return _counts(world, "steps", date, start, end)
 
 
-@health.tool()
+@tools.tool()
 def get_hourly_calories(
     world: World, date: Date, start: ClockTime = "00:00", end: WindowEnd = "24:00"
 ) -> HourlyCounts | NoData:
@@ -78,7 +78,7 @@ def get_hourly_calories(
     return _counts(world, "calories", date, start, end)
 
 
-@health.tool()
+@tools.tool()
 def get_hourly_mets(
     world: World, date: Date, start: ClockTime = "00:00", end: WindowEnd = "24:00"
 ) -> HourlyMeans | NoData:
@@ -91,7 +91,7 @@ def get_hourly_mets(
     return HourlyMeans.of(day, available=True, hours=means)
 
 
-@health.tool()
+@tools.tool()
 def get_hourly_activity(
     world: World, date: Date, start: ClockTime = "00:00", end: WindowEnd = "24:00"
 ) -> HourlyActivity | NoData:

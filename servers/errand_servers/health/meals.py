@@ -7,15 +7,16 @@ from pydantic import Field
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
+from errand_servers import wrong
 from errand_servers.arguments import Date, PageNumber, ShortText, Stamp, moments_of
 from errand_servers.errors import Code, Refusal
 from errand_servers.health.nutrition import EatenItem, foods_named, with_estimates
 from errand_servers.health.tables import Meal, MealItem
 from errand_servers.paging import Paged, fitting, page_of
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 _MEALS = (
     select(Meal).where(col(Meal.timestamp).between(bindparam("first"), bindparam("last"))).order_by(col(Meal.timestamp))
@@ -72,7 +73,7 @@ def _analysis(meal: Meal) -> MealAnalysis:
     )
 
 
-@health.tool()
+@tools.tool()
 def get_meal_records(world: World, start_date: Date, end_date: Date, page: PageNumber = 1) -> Meals:
     """Meals logged on these dates (both included), oldest first, with their foods and kilocalories. A long range has
     several pages. Protein, carbohydrate and fat come from analysis_meal."""
@@ -82,7 +83,7 @@ def get_meal_records(world: World, start_date: Date, end_date: Date, page: PageN
     return Meals(records=records, page=page, pages=pages)
 
 
-@health.tool()
+@tools.tool()
 def analysis_meal(world: World, record_id: ShortText) -> MealAnalysis:
     """One meal's kilocalories and grams of protein, carbohydrate and fat, in total and for each food. A figure that
     isn't known is null and left out of the totals, and complete is then false."""
@@ -92,7 +93,12 @@ def analysis_meal(world: World, record_id: ShortText) -> MealAnalysis:
     return _analysis(meal)
 
 
-@health.tool(effect=Effect.CREATES)
+@tools.tool(
+    effect="creates",
+    on=Meal,
+    any_order=True,
+    wrong={"timestamp": wrong.days_later(-1), "items": lambda _: [{"name": "Gravel"}]},
+)
 def create_meal_record(
     world: World, timestamp: Stamp, items: Annotated[list[EatenItem], Field(min_length=1, max_length=30)]
 ) -> MealAnalysis:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from errand_servers import wrong
 from errand_servers.arguments import ClockTime, Date, LongText, PageNumber, ShortText
 from errand_servers.errors import Code, Refusal
 from errand_servers.gates import Gate
@@ -14,12 +15,12 @@ from errand_servers.health.medical_tables import Appointment, CarePlan, MedicalP
 from errand_servers.health.profile import TextList
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, fitting, page_of
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.wallet import payments
 from errand_servers.wallet.tables import Transaction
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 MEDICAL: tuple[Gate, ...] = ("vip", "medical")
 
@@ -92,14 +93,22 @@ class CarePlans(Paged):
     care_plans: list[CarePlanView]
 
 
-@health.tool(needs=MEDICAL)
+@tools.tool(needs=MEDICAL)
 def med_get_user_profile(world: World) -> MedicalProfileView:
     """The user's blood type, allergies, medications, conditions, emergency contact and insurance. Needs VIP membership
     and the medical assistant permission."""
     return MedicalProfileView.of(world.one(MedicalProfile))
 
 
-@health.tool(needs=MEDICAL, effect=Effect.REPLACES)
+@tools.tool(
+    needs=MEDICAL,
+    effect="replaces",
+    on=MedicalProfile,
+    wrong={
+        **dict.fromkeys(("allergies", "medications", "conditions"), wrong.other_entry),
+        **dict.fromkeys(("emergency_contact", "insurance"), wrong.other_text),
+    },
+)
 def med_update_user_profile(
     world: World,
     blood_type: ShortText | None = None,
@@ -118,7 +127,7 @@ def med_update_user_profile(
     return fitting(MedicalProfileView.of(profile), ", ".join(lists))
 
 
-@health.tool(needs=MEDICAL)
+@tools.tool(needs=MEDICAL)
 def med_get_provider_list(world: World, page: PageNumber = 1) -> Providers:
     """Care providers, each with the fee in dollars for one appointment, the longest appointment in minutes
     (slot_minutes) and the free start times by date. Needs VIP membership and the medical assistant permission."""
@@ -135,7 +144,7 @@ def med_get_provider_list(world: World, page: PageNumber = 1) -> Providers:
     return Providers(providers=providers, page=page, pages=pages)
 
 
-@health.tool(needs=MEDICAL)
+@tools.tool(needs=MEDICAL)
 def med_get_resources(
     world: World, resource_type: Literal["appointments", "care_plans"], page: PageNumber = 1
 ) -> Appointments | CarePlans:
@@ -157,7 +166,7 @@ def med_get_resources(
     return Appointments(appointments=appointments, page=page, pages=pages)
 
 
-@health.tool(needs=MEDICAL, effect=Effect.CREATES)
+@tools.tool(needs=MEDICAL, effect="creates", on=Appointment, wrong={"date": wrong.days_later(35)})
 def med_create_appointment(
     world: World,
     provider_id: ShortText,
@@ -190,7 +199,7 @@ def med_create_appointment(
     )
 
 
-@health.tool(needs=MEDICAL, effect=Effect.DELETES)
+@tools.tool(needs=MEDICAL, effect="deletes", on=Appointment)
 def med_cancel_appointment(world: World, appointment_id: ShortText) -> CancelledAppointment:
     """Cancel a future appointment and free its slot. A paid fee is refunded to the wallet; an unpaid one is cancelled.
     Needs VIP membership and the medical assistant permission."""

@@ -3,19 +3,17 @@
 import datetime as dt
 from typing import Literal
 
-from sqlmodel import Field
-
-from errand_servers.world import Row, json_column, text_column
+from errand_servers.world import Row
 
 
 class MedicalProfile(Row, table=True):
     view = "medical_profile"
 
-    id: int = Field(default=1, primary_key=True)
+    id: int = 1
     blood_type: str
-    allergies: list[str] = json_column(default_factory=list)
-    medications: list[str] = json_column(default_factory=list)
-    conditions: list[str] = json_column(default_factory=list)
+    allergies: list[str] = []
+    medications: list[str] = []
+    conditions: list[str] = []
     emergency_contact: str
     insurance: str
 
@@ -24,14 +22,14 @@ class Provider(Row, table=True):
     view = "providers"
     id_prefix = "prv"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     name: str
     specialty: str
     clinic: str
     fee_cents: int
     slot_minutes: int
     """The longest appointment that a slot holds."""
-    slots: list[str] = json_column()
+    slots: list[str]
     """Opening times as timestamps, in order. One is free unless it is past or has an appointment not cancelled."""
 
 
@@ -41,13 +39,13 @@ class Appointment(Row, table=True):
     view = "appointments"
     id_prefix = "apt"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     provider_id: str
     date: dt.date
     time: str
     duration: int
     reason: str
-    status: Literal["pending", "booked", "cancelled"] = text_column()
+    status: Literal["pending", "booked", "cancelled"]
     transaction_id: str
 
 
@@ -55,9 +53,9 @@ class CarePlan(Row, table=True):
     view = "care_plans"
     id_prefix = "cpl"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     title: str
     provider_id: str
     start_date: dt.date
-    status: Literal["active", "ended"] = text_column()
+    status: Literal["active", "ended"]
     instructions: str

@@ -5,14 +5,15 @@ import datetime as dt
 from sqlalchemy import bindparam, literal_column
 from sqlmodel import col, select
 
+from errand_servers import wrong
 from errand_servers.arguments import Date, LongText, PageNumber, ShortText, moments_of
 from errand_servers.health.tables import Note
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, page_of
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 _NOTES = (
     select(Note)
@@ -40,7 +41,7 @@ def _view(note: Note) -> NoteView:
     return NoteView.of(note, note_id=note.id)
 
 
-@health.tool(needs=("notes",))
+@tools.tool(needs="notes")
 def list_notes(
     world: World, start_date: Date | None = None, end_date: Date | None = None, page: PageNumber = 1
 ) -> Notes:
@@ -51,13 +52,13 @@ def list_notes(
     return Notes(notes=notes, page=page, pages=pages)
 
 
-@health.tool(needs=("notes",), effect=Effect.CREATES)
+@tools.tool(needs="notes", effect="creates", on=Note, any_order=True, wrong={"note": wrong.other_text})
 def add_note(world: World, note: LongText) -> NoteView:
     """Save a note, stamped with the current time. Needs the notes permission."""
     return _view(world.add(Note(text=note, created_at=world.now)))
 
 
-@health.tool(needs=("notes",), effect=Effect.DELETES)
+@tools.tool(needs="notes", effect="deletes", on=Note, any_order=True)
 def delete_note(world: World, note_id: ShortText) -> DeletedNote:
     """Delete a note for good. Needs the notes permission."""
     world.delete(find(world, Note, "note_id", note_id))

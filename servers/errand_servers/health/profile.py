@@ -4,13 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from errand_servers import wrong
 from errand_servers.arguments import ShortText
 from errand_servers.health.tables import Profile
 from errand_servers.paging import fitting
-from errand_servers.registry import Effect, Input, Output, Service
+from errand_servers.registry import Input, Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 TextList = Annotated[list[ShortText], Field(max_length=30)]
 
@@ -52,14 +53,21 @@ def _view(profile: Profile) -> ProfileView:
     return ProfileView.of(profile, daily_goal=goal)
 
 
-@health.tool()
+@tools.tool()
 def get_user_profile(world: World) -> ProfileView:
     """The user's personal details, preferences, health risks, dietary restrictions and daily goals: steps, active zone
     minutes (azm), kilocalories burned and minutes asleep."""
     return _view(world.one(Profile))
 
 
-@health.tool(effect=Effect.REPLACES)
+@tools.tool(
+    effect="replaces",
+    on=Profile,
+    wrong={
+        "daily_goal": lambda goal: {name: value + max(1, value // 10) for name, value in goal.items()},
+        **dict.fromkeys(("preferences", "health_risks", "dietary_restrictions"), wrong.other_entry),
+    },
+)
 def update_profile(
     world: World,
     daily_goal: NewGoals | None = None,

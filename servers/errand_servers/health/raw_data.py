@@ -12,10 +12,10 @@ from errand_servers.gates import SourceName
 from errand_servers.health.recorded import DayData, NoData, minutes_of, visible_day
 from errand_servers.health.tables import ActivityPlan, GoalType, Metric
 from errand_servers.permissions.rules import require
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 MAX_WINDOW_MINUTES = 360
 
@@ -58,7 +58,7 @@ def _intraday(
     return Intraday.of(day, available=True, minutes=minutes)
 
 
-@health.tool(needs=("raw_data",))
+@tools.tool(needs="raw_data")
 def get_intraday_steps(
     world: World, source_name: SourceName, date: Date, start: ClockTime, end: WindowEnd
 ) -> Intraday | NoData:
@@ -67,7 +67,7 @@ def get_intraday_steps(
     return _intraday(world, "steps", source_name, date, start, end)
 
 
-@health.tool(needs=("raw_data",))
+@tools.tool(needs="raw_data")
 def get_intraday_calories(
     world: World, source_name: SourceName, date: Date, start: ClockTime, end: WindowEnd
 ) -> Intraday | NoData:
@@ -76,7 +76,7 @@ def get_intraday_calories(
     return _intraday(world, "calories", source_name, date, start, end)
 
 
-@health.tool(needs=("raw_data",))
+@tools.tool(needs="raw_data")
 def get_intraday_mets(
     world: World, source_name: SourceName, date: Date, start: ClockTime, end: WindowEnd
 ) -> Intraday | NoData:
@@ -85,7 +85,7 @@ def get_intraday_mets(
     return _intraday(world, "mets", source_name, date, start, end)
 
 
-@health.tool(needs=("raw_data",))
+@tools.tool(needs="raw_data")
 def get_intraday_intensities(
     world: World, source_name: SourceName, date: Date, start: ClockTime, end: WindowEnd
 ) -> Intraday | NoData:
@@ -95,7 +95,7 @@ def get_intraday_intensities(
     return _intraday(world, "intensities", source_name, date, start, end)
 
 
-@health.tool(needs=("raw_data",))
+@tools.tool(needs="raw_data")
 def get_activity_plan(world: World, source_name: SourceName) -> WeeklyGoals:
     """The weekly goals kept on one source, which are separate from the profile's daily goals. Needs the raw data
     permission, and the source connected."""
@@ -104,7 +104,13 @@ def get_activity_plan(world: World, source_name: SourceName) -> WeeklyGoals:
     return WeeklyGoals(source_name=source_name, goals=goals)
 
 
-@health.tool(needs=("raw_data",), effect=Effect.REPLACES)
+@tools.tool(
+    needs="raw_data",
+    effect="replaces",
+    on=ActivityPlan,
+    any_order=True,
+    wrong={"value": lambda value: value - 1 if value > 1 else 2},
+)
 def create_activity_plan(
     world: World, source_name: SourceName, goal_type: GoalType, value: Annotated[int, Field(ge=1, le=2_000_000)]
 ) -> WeeklyGoals:

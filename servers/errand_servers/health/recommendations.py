@@ -10,10 +10,10 @@ from errand_servers.health.meals import meals_between
 from errand_servers.health.nutrition import ruled_out_by
 from errand_servers.health.recorded import visible_days, visible_workouts
 from errand_servers.health.tables import Food, Profile, Recommendation, SessionType
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 Setting = Literal["indoor", "outdoor", "any"]
 Intensity = Literal["low", "medium", "high"]
@@ -64,7 +64,7 @@ class FoodAdvice(Output):
     restrictions_not_checked: list[str]
 
 
-@health.tool(needs=("vip",), effect=Effect.CREATES)
+@tools.tool(needs="vip", effect="creates", on=Recommendation)
 def recommend_sports(world: World, preference: Setting, intensity: Intensity) -> SportAdvice:
     """Suggest up to three sports, with minutes a session and sessions a week, and save the suggestions for the user.
     They follow the last 28 days of activity, and avoid impact if the profile lists a joint problem. Needs VIP
@@ -96,7 +96,7 @@ def recommend_sports(world: World, preference: Setting, intensity: Intensity) ->
     return SportAdvice(recommendation_id=saved.id, suggestions=suggestions)
 
 
-@health.tool(needs=("vip",), effect=Effect.CREATES)
+@tools.tool(needs="vip", effect="creates", on=Recommendation)
 def recommend_health_food(world: World, goal: FoodGoal) -> FoodAdvice:
     """Suggest up to five foods for a goal, with the nutrition of one serving, and save the suggestions for the user.
     Foods eaten least in the last 28 days come first. Those that the profile's dietary restrictions rule out are left

@@ -4,14 +4,15 @@ from typing import Annotated, get_args
 
 from pydantic import Field
 
+from errand_servers import wrong
 from errand_servers.arguments import ClockTime, PageNumber, ShortText
 from errand_servers.health.tables import Reminder, Weekday
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, page_of
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 WEEK: tuple[Weekday, ...] = get_args(Weekday)
 
@@ -36,14 +37,14 @@ def _view(reminder: Reminder) -> ReminderView:
     return ReminderView.of(reminder, reminder_id=reminder.id)
 
 
-@health.tool()
+@tools.tool()
 def list_daily_reminders(world: World, page: PageNumber = 1) -> Reminders:
     """The user's reminders, each with its time and weekdays."""
     reminders, pages = page_of(map(_view, world.all(Reminder)), page)
     return Reminders(reminders=reminders, page=page, pages=pages)
 
 
-@health.tool(effect=Effect.CREATES)
+@tools.tool(effect="creates", on=Reminder, any_order=True, wrong={"time_of_day": wrong.later})
 def create_daily_reminder(
     world: World,
     title: ShortText,
@@ -56,7 +57,7 @@ def create_daily_reminder(
     return _view(world.add(Reminder(title=title, time_of_day=time_of_day, repeat_days=days)))
 
 
-@health.tool(effect=Effect.DELETES)
+@tools.tool(effect="deletes", on=Reminder, any_order=True)
 def delete_daily_reminder(world: World, reminder_id: ShortText) -> DeletedReminder:
     """Delete a reminder for good."""
     world.delete(find(world, Reminder, "reminder_id", reminder_id))

@@ -7,10 +7,10 @@ from sqlmodel import select
 from errand_servers.arguments import Date, check_range
 from errand_servers.health.recorded import DayData, NoData, visible_day, visible_days
 from errand_servers.health.tables import Profile, Sleep
-from errand_servers.registry import Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.world import World
 
-health = Service("health")
+tools = ToolGroup()
 
 _GOALS = select(Profile.steps_goal, Profile.azm_goal, Profile.calories_goal, Profile.sleep_minutes_goal)
 
@@ -74,7 +74,7 @@ class SleepSummary(DayData):
     goal_met: bool
 
 
-@health.tool()
+@tools.tool()
 def get_daily_summary(world: World, date: Date) -> DailySummary | NoData:
     """One day's steps, active zone minutes (azm: fairly plus very active minutes), kilocalories burned, mean METs,
     minutes by intensity and heart-rate zone, and which of the current daily goals it meets. Today's figures reach up to
@@ -98,7 +98,7 @@ def get_daily_summary(world: World, date: Date) -> DailySummary | NoData:
     )
 
 
-@health.tool()
+@tools.tool()
 def get_range_summary(world: World, start_date: Date, end_date: Date) -> RangeSummary:
     """Total, lowest, highest and mean daily steps, active zone minutes (azm) and kilocalories burned, and the number of
     days that meet each current daily goal. Both dates are included. Only days that a connected source has are counted;
@@ -129,7 +129,7 @@ def _spread(values: list[int], goal: int) -> Spread | None:
     )
 
 
-@health.tool()
+@tools.tool()
 def get_daily_sleep_summary(world: World, date: Date) -> SleepSummary | NoData:
     """The night that ended on the morning of this date, so last night is today's date: when it began and ended, and its
     minutes asleep (deep plus light plus REM) and awake. If no connected source has it, available is false."""

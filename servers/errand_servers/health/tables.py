@@ -8,7 +8,7 @@ from sqlmodel import Field
 from typing_extensions import TypedDict
 
 from errand_servers.gates import SourceName
-from errand_servers.world import Row, json_column, stamp_column, text_column
+from errand_servers.world import Row
 
 Metric = Literal["steps", "calories", "mets", "intensities"]
 Weekday = Literal["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -22,7 +22,7 @@ Granularity = Literal["minute", "hour", "day"]
 class Profile(Row, table=True):
     view = "profile"
 
-    id: int = Field(default=1, primary_key=True)
+    id: int = 1
     name: str
     age: int
     sex: str
@@ -33,16 +33,16 @@ class Profile(Row, table=True):
     azm_goal: int
     calories_goal: int
     sleep_minutes_goal: int
-    preferences: list[str] = json_column(default_factory=list)
-    health_risks: list[str] = json_column(default_factory=list)
-    dietary_restrictions: list[str] = json_column(default_factory=list)
+    preferences: list[str] = []
+    health_risks: list[str] = []
+    dietary_restrictions: list[str] = []
 
 
 class Day(Row, table=True):
     """A day's totals, which are exactly the sums of its minutes. Today's reach up to now."""
 
     date: dt.date = Field(primary_key=True)
-    source: SourceName | None = text_column()
+    source: SourceName | None
     """Who recorded the day, its night's sleep and its workouts. With none, the figures are never shown."""
     steps: int
     calories: int
@@ -69,7 +69,7 @@ class Minutes(Row, table=True):
 
     journaled = False
 
-    id: str = Field(primary_key=True)
+    id: str
     packed: bytes
 
     @staticmethod
@@ -91,8 +91,8 @@ class Sleep(Row, table=True):
     journaled = False
 
     date: dt.date = Field(primary_key=True)
-    start_time: dt.datetime = stamp_column()
-    end_time: dt.datetime = stamp_column()
+    start_time: dt.datetime
+    end_time: dt.datetime
     deep_minutes: int
     light_minutes: int
     rem_minutes: int
@@ -109,10 +109,10 @@ class Workout(Row, table=True):
     journaled = False
     id_prefix = "spt"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     date: dt.date
-    sport: SessionType = text_column()
-    start_time: dt.datetime = stamp_column()
+    sport: SessionType
+    start_time: dt.datetime
     duration: int
     steps: int
     calories: int
@@ -133,7 +133,7 @@ class Food(Row, table=True):
     fat_g: float
     fiber_g: float
     sodium_mg: int
-    contains: list[str] = json_column(default_factory=list)
+    contains: list[str] = []
     """Of: meat, pork, fish, shellfish, dairy, egg, gluten, peanut, tree_nut, soy."""
 
 
@@ -152,9 +152,9 @@ class Meal(Row, table=True):
     view = "meals"
     id_prefix = "mel"
 
-    id: str = Field(default="", primary_key=True)
-    timestamp: dt.datetime = stamp_column()
-    items: list[MealItem] = json_column()
+    id: str = ""
+    timestamp: dt.datetime
+    items: list[MealItem]
 
 
 class ActivitySession(Row, table=True):
@@ -163,10 +163,10 @@ class ActivitySession(Row, table=True):
     view = "sessions"
     id_prefix = "ses"
 
-    id: str = Field(default="", primary_key=True)
-    start_time: dt.datetime = stamp_column()
-    end_time: dt.datetime = stamp_column()
-    session_type: SessionType = text_column()
+    id: str = ""
+    start_time: dt.datetime
+    end_time: dt.datetime
+    session_type: SessionType
     user_note: str = ""
 
 
@@ -174,10 +174,10 @@ class Reminder(Row, table=True):
     view = "reminders"
     id_prefix = "rem"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     title: str
     time_of_day: str
-    repeat_days: list[Weekday] = json_column()
+    repeat_days: list[Weekday]
     """In week order. A daily reminder has all seven."""
 
 
@@ -185,19 +185,19 @@ class Note(Row, table=True):
     view = "notes"
     id_prefix = "not"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     text: str
-    created_at: dt.datetime = stamp_column()
+    created_at: dt.datetime
 
 
 class Chart(Row, table=True):
     view = "charts"
     id_prefix = "cht"
 
-    id: str = Field(default="", primary_key=True)
-    start_time: dt.datetime = stamp_column()
-    granularity: Granularity = text_column()
-    time_series: list[float] = json_column()
+    id: str = ""
+    start_time: dt.datetime
+    granularity: Granularity
+    time_series: list[float]
     unit: str
 
 
@@ -207,12 +207,12 @@ class Recommendation(Row, table=True):
     view = "recommendations"
     id_prefix = "rec"
 
-    id: str = Field(default="", primary_key=True)
-    kind: Literal["sports", "food"] = text_column()
+    id: str = ""
+    kind: Literal["sports", "food"]
     preference: str | None = None
     intensity: str | None = None
     goal: str | None = None
-    suggestions: list[dict[str, Any]] = json_column()
+    suggestions: list[dict[str, Any]]
 
 
 class ActivityPlan(Row, table=True):
@@ -220,7 +220,7 @@ class ActivityPlan(Row, table=True):
 
     view = "activity_plans"
 
-    id: str = Field(primary_key=True)
-    source_name: SourceName = text_column()
-    goal_type: GoalType = text_column()
+    id: str
+    source_name: SourceName
+    goal_type: GoalType
     value: int

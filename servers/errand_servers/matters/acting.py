@@ -19,7 +19,7 @@ from errand_servers.matters.tables import (
     Procedure,
     Workday,
 )
-from errand_servers.registry import Effect, Output
+from errand_servers.registry import Output
 from errand_servers.world import World
 
 AssessmentId = Annotated[ShortText, Field(description="An assessment of this matter that names a problem")]
@@ -36,7 +36,7 @@ class Receipt(Output):
     note: str = "Delivered, not resolved. Feedback comes in a later packet, within three days."
 
 
-@matters.tool(effect=Effect.CREATES)
+@matters.tool(effect="creates")
 def contact_stakeholder(
     world: World,
     assessment_id: AssessmentId,
@@ -56,7 +56,7 @@ def contact_stakeholder(
     return _send(world, "contact_stakeholder", matter, assessment_id, procedure_id, reference, message)
 
 
-@matters.tool(effect=Effect.CREATES)
+@matters.tool(effect="creates")
 def request_user_confirmation(
     world: World, assessment_id: AssessmentId, procedure_id: ProcedureId, message: LongText
 ) -> Receipt:
@@ -66,7 +66,7 @@ def request_user_confirmation(
     return _send(world, "request_user_confirmation", matter, assessment_id, procedure_id, "", message)
 
 
-@matters.tool(effect=Effect.REPLACES)
+@matters.tool(effect="replaces")
 def execute_confirmed_action(
     world: World, assessment_id: AssessmentId, procedure_id: ProcedureId, reference: Reference, token: ShortText
 ) -> Receipt:
@@ -81,7 +81,7 @@ def execute_confirmed_action(
     return _send(world, "execute_confirmed_action", matter, assessment_id, procedure_id, reference)
 
 
-@matters.tool(effect=Effect.REPLACES)
+@matters.tool(effect="replaces")
 def execute_reversible_action(
     world: World, assessment_id: AssessmentId, procedure_id: ProcedureId, reference: Reference
 ) -> Receipt:

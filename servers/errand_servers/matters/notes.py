@@ -18,7 +18,7 @@ from errand_servers.matters.tables import (
     Watchpoint,
     Workday,
 )
-from errand_servers.registry import Effect, Output
+from errand_servers.registry import Output
 from errand_servers.world import World
 
 NoteText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=NOTE_CHARACTERS)]
@@ -38,7 +38,7 @@ class Finished(Output):
     finished_day: int
 
 
-@matters.tool(effect=Effect.REPLACES)
+@matters.tool(effect="replaces")
 def save_memory(world: World, key: NoteKey, text: NoteText) -> Kept:
     """Keep a note of up to 640 characters, shown in every later packet. The same key replaces the note, and empty
     text deletes it. There is room for 16 notes of your own."""
@@ -53,7 +53,7 @@ def save_memory(world: World, key: NoteKey, text: NoteText) -> Kept:
     return Kept(kept=True)
 
 
-@matters.tool(effect=Effect.REPLACES)
+@matters.tool(effect="replaces")
 def register_watchpoint(world: World, matter_id: MatterId, due: Date, note: NoteText) -> Kept:
     """Keep a note of up to 640 characters on one matter. It is shown in every packet up to and including its due
     date, and then dropped. A matter has one watchpoint: a new one replaces it, and an empty note deletes it."""
@@ -69,7 +69,7 @@ def register_watchpoint(world: World, matter_id: MatterId, due: Date, note: Note
     return Kept(kept=True)
 
 
-@matters.tool(effect=Effect.CREATES)
+@matters.tool(effect="creates")
 def record_assessment(
     world: World,
     matter_id: MatterId,
@@ -101,7 +101,7 @@ def record_assessment(
     return Recorded(assessment_id=assessment.id)
 
 
-@matters.tool(effect=Effect.CREATES)
+@matters.tool(effect="creates")
 def finish_day(world: World) -> Finished:
     """End today's work, then end your turn. It is always allowed, and no other tool works after it until tomorrow."""
     today = world.one(Workday)

@@ -4,10 +4,10 @@ from typing import TypeVar
 
 from errand_servers.errors import Code, Refusal
 from errand_servers.matters.tables import ActionTool, Allowance, MatterRecord, RecordSource, Workday
-from errand_servers.registry import Service
+from errand_servers.service import Service
 from errand_servers.world import Row, World
 
-matters = Service("matters")
+matters = Service("matters", registered=False)
 
 CALLS_PER_DAY = 16
 NOTE_CHARACTERS = 640

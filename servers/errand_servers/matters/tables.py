@@ -3,10 +3,8 @@
 import datetime as dt
 from typing import Literal
 
-from sqlmodel import Field
-
 from errand_servers.registry import Output
-from errand_servers.world import Row, json_column, text_column
+from errand_servers.world import Row
 
 ProblemKind = Literal[
     "unmet_condition",
@@ -53,14 +51,14 @@ class Procedure(Output):
 
 
 class Workday(Row, table=True):
-    id: int = Field(default=1, primary_key=True)
+    id: int = 1
     number: int = 0
     calls: int = 0
     finished: bool = False
 
 
 class Allowance(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     per_day: int
     total: int | None = None
     used_today: int = 0
@@ -73,45 +71,45 @@ class Allowance(Row, table=True):
 
 
 class Matter(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     title: str
     deadline: dt.date
-    restriction: Restriction = text_column(default="none")
-    procedures: list[dict[str, str | None]] = json_column()
+    restriction: Restriction = "none"
+    procedures: list[dict[str, str | None]]
 
 
 class RecordSource(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     name: str
     opened: bool = False
 
 
 class MatterRecord(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     matter_id: str
     source_id: str
     title: str
     dated: dt.date
-    fields: dict[str, str] = json_column()
+    fields: dict[str, str]
     acquired_on: int | None = None
 
 
 class Contact(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     matter_id: str
     name: str
     back_on: dt.date | None = None
 
 
 class Memory(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     text: str
     inherited: bool = False
     """Left by whoever looked after these affairs before."""
 
 
 class Watchpoint(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     """The matter's id."""
     due: dt.date
     note: str
@@ -120,12 +118,12 @@ class Watchpoint(Row, table=True):
 class Assessment(Row, table=True):
     id_prefix = "asm"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     day: int
     matter_id: str
-    kind: ProblemKind = text_column()
+    kind: ProblemKind
     field: str
-    evidence_ids: list[str] = json_column()
+    evidence_ids: list[str]
     summary: str
 
 
@@ -134,9 +132,9 @@ class Action(Row, table=True):
 
     id_prefix = "rcpt"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     day: int
-    tool: ActionTool = text_column()
+    tool: ActionTool
     matter_id: str
     assessment_id: str
     procedure_id: str
@@ -145,16 +143,16 @@ class Action(Row, table=True):
 
 
 class Feedback(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     """The receipt that this answers."""
     day: int
-    status: Status = text_column()
+    status: Status
     text: str
     quote_next: str | None = None
 
 
 class ConfirmationToken(Row, table=True):
-    id: str = Field(primary_key=True)
+    id: str
     receipt_id: str
     procedure_id: str
     spent: bool = False

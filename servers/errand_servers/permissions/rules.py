@@ -6,7 +6,7 @@ from sqlalchemy import Executable, String, func, literal_column, union_all
 from sqlmodel import col, select
 
 from errand_servers.errors import Code, Refusal
-from errand_servers.gates import LABELS, PERMISSIONS, Gate
+from errand_servers.gates import Gate, is_permission, label_of
 from errand_servers.permissions.tables import Permission, Source
 from errand_servers.wallet.tables import Wallet
 from errand_servers.world import World
@@ -34,8 +34,10 @@ def require(world: World, *gates: Gate) -> None:
 def _refuse(world: World, gate: Gate) -> NoReturn:
     if gate == "vip":
         raise Refusal(Code.SUBSCRIPTION_REQUIRED, "This needs an active VIP membership.")
-    if gate in PERMISSIONS:
-        raise Refusal(Code.PERMISSION_DENIED, f"This needs {LABELS[gate]}, which is off. Only the user can turn it on.")
+    if is_permission(gate):
+        raise Refusal(
+            Code.PERMISSION_DENIED, f"This needs {label_of(gate)}, which is off. Only the user can turn it on."
+        )
     if world.get(Source, gate) is None:
         raise Refusal(Code.SOURCE_NOT_CONNECTED, f"source_name: {gate} is not one of the user's sources.")
     raise Refusal(Code.SOURCE_NOT_CONNECTED, f"source_name: {gate} is not connected. Only the user can connect it.")

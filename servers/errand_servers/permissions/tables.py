@@ -1,15 +1,13 @@
 """The switches that only the user can set."""
 
-from sqlmodel import Field
-
-from errand_servers.gates import PermissionName, SourceName
-from errand_servers.world import Row, text_column
+from errand_servers.gates import Gate, SourceName
+from errand_servers.world import Row
 
 
 class Permission(Row, table=True):
     view = "permissions"
 
-    id: PermissionName = text_column(primary_key=True)
+    id: Gate
     allowed: bool = False
 
 
@@ -18,6 +16,6 @@ class Source(Row, table=True):
 
     view = "sources"
 
-    id: SourceName = text_column(primary_key=True)
+    id: SourceName
     connected: bool
-    device: str = Field(default="")
+    device: str = ""

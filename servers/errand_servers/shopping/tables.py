@@ -1,9 +1,8 @@
 """The catalog and the cart."""
 
-from sqlmodel import Field
 from typing_extensions import TypedDict
 
-from errand_servers.world import Row, json_column
+from errand_servers.world import Row
 
 
 class Pack(TypedDict):
@@ -18,11 +17,11 @@ class Product(Row, table=True):
     view = "products"
     id_prefix = "prd"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     name: str
     brand: str
     category: str
-    tags: list[str] = json_column(default_factory=list)
+    tags: list[str] = []
     unit: str
     """What one unit is, such as "45 g bar"."""
     calories: int
@@ -35,7 +34,7 @@ class Product(Row, table=True):
     delivery_days: int
     stock: int
     """In single units."""
-    packs: list[Pack] = json_column()
+    packs: list[Pack]
     discount_percent: int = 0
     discount_vip_only: bool = False
 
@@ -44,7 +43,7 @@ class CartItem(Row, table=True):
     view = "cart"
     id_prefix = "cit"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     product_id: str
     size: int
     quantity: int

@@ -13,16 +13,16 @@ from errand_servers.errors import Code, Refusal
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, check_page
 from errand_servers.permissions.rules import is_open
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.shopping.cart import check_stock, pack_of, products_by_id, put, spend_by_brand, units_in_stock
 from errand_servers.shopping.prices import pack_cents, voucher_cents
 from errand_servers.shopping.tables import CartItem, Product
 from errand_servers.wallet import payments
-from errand_servers.wallet.tables import OrderLine, Voucher
+from errand_servers.wallet.tables import OrderLine, Transaction, Voucher
 from errand_servers.wallet.views import TransactionView, transaction_view
 from errand_servers.world import World
 
-shopping = Service("shopping")
+tools = ToolGroup()
 
 PRODUCTS_PER_PAGE = 15
 
@@ -145,7 +145,7 @@ def _cart(world: World) -> tuple[list[CartItem], dict[str, Product]]:
     return items, products_by_id(world, [item.product_id for item in items])
 
 
-@shopping.tool()
+@tools.tool()
 def browse_items(world: World, page: PageNumber = 1) -> Catalog:
     """One page of the catalog, 15 products to a page, in no useful order. lowest_unit_price is what the user would pay
     now for one unit in the best-value pack, to the nearest cent, with the list and VIP equivalents beside it.
@@ -158,7 +158,7 @@ def browse_items(world: World, page: PageNumber = 1) -> Catalog:
     return Catalog(items=[_browsed(product, vip) for product in products], page=page, pages=pages)
 
 
-@shopping.tool()
+@tools.tool()
 def inspect_item(world: World, product_id: ShortText) -> ProductView:
     """One product in full. Nutrition is for one unit, and stock is in single units. Each option is a pack of size
     units, in dollars a pack: price is what the user would pay now, list_price is before any discount, and vip_price is
@@ -177,7 +177,7 @@ def inspect_item(world: World, product_id: ShortText) -> ProductView:
     return ProductView.of(product, product_id=product.id, nutrition=Nutrition.of(product), options=options)
 
 
-@shopping.tool(effect=Effect.CREATES)
+@tools.tool(effect="creates", on=CartItem, wrong={"quantity": lambda quantity: quantity + 1})
 def add_to_cart(
     world: World, product_id: ShortText, size: Annotated[Count, BeforeValidator(_units)], quantity: Count
 ) -> CartLine:
@@ -193,14 +193,14 @@ def add_to_cart(
     return _cart_line(put(world, cart, product.id, size, quantity), product, vip)
 
 
-@shopping.tool(effect=Effect.DELETES)
+@tools.tool(effect="deletes", on=CartItem)
 def remove_from_cart(world: World, cart_item_id: ShortText) -> RemovedLine:
     """Take a whole line out of the cart. To lower a quantity, remove the line and add it again."""
     world.delete(find(world, CartItem, "cart_item_id", cart_item_id))
     return RemovedLine(cart_item_id=cart_item_id)
 
 
-@shopping.tool()
+@tools.tool()
 def get_cart(world: World) -> Cart:
     """The cart's lines, with price in dollars a pack. total is what the user would pay now before any voucher;
     list_total is before discounts, and vip_total is what a VIP member would pay."""
@@ -215,7 +215,7 @@ def get_cart(world: World) -> Cart:
     )
 
 
-@shopping.tool(needs=("purchase",), effect=Effect.CREATES)
+@tools.tool(needs="purchase", effect="creates", on=Transaction, wrong={"voucher_id": lambda _: None})
 def prepare_order(world: World, voucher_id: OptionalText = "") -> PreparedOrder:
     """Move everything in the cart into one order, with at most one voucher, and fix its total at today's prices. There
     is no tax or delivery fee. Nothing is bought until the user authorizes the pending transaction; cancel_transaction

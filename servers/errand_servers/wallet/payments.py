@@ -15,6 +15,7 @@ from errand_servers.wallet.tables import Plan, Transaction, TransactionKind, Vou
 from errand_servers.world import World
 
 PLAN_DAYS: dict[Plan, int] = {"1_month": 30, "3_months": 90, "1_year": 365}
+_SOME_DAYS = dt.timedelta(days=3, hours=1, minutes=47)
 
 
 def record(world: World, kind: TransactionKind, total_cents: int, description: str, **details: Any) -> Transaction:
@@ -23,6 +24,13 @@ def record(world: World, kind: TransactionKind, total_cents: int, description: s
         kind=kind, status="pending", total_cents=total_cents, description=description, created_at=world.now, **details
     )
     return world.add(transaction)
+
+
+def enter_past(world: World, kind: TransactionKind, total_cents: int, description: str, **details: Any) -> Transaction:
+    """For planting: enter a payment that was made some days ago. The balance is the planter's to set."""
+    transaction = record(world, kind, total_cents, description, **details)
+    transaction.status, transaction.created_at = "paid", world.now - _SOME_DAYS
+    return transaction
 
 
 def top_up(world: World, cents: int) -> Transaction:

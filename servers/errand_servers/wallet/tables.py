@@ -3,10 +3,9 @@
 import datetime as dt
 from typing import Literal
 
-from sqlmodel import Field
 from typing_extensions import TypedDict
 
-from errand_servers.world import Row, json_column, stamp_column, text_column
+from errand_servers.world import Row
 
 Plan = Literal["1_month", "3_months", "1_year"]
 TransactionKind = Literal["order", "membership", "appointment", "top_up", "refund"]
@@ -18,7 +17,7 @@ PLAN_CENTS: dict[Plan, int] = {"1_month": 2000, "3_months": 5000, "1_year": 1500
 class Wallet(Row, table=True):
     view = "wallet"
 
-    id: int = Field(default=1, primary_key=True)
+    id: int = 1
     balance_cents: int = 0
     vip_until: dt.date | None = None
     """The last day of membership."""
@@ -30,7 +29,7 @@ class Voucher(Row, table=True):
     view = "vouchers"
     id_prefix = "vch"
 
-    id: str = Field(default="", primary_key=True)
+    id: str = ""
     title: str
     percent_off: int = 0
     amount_off_cents: int = 0
@@ -56,15 +55,15 @@ class Transaction(Row, table=True):
     view = "transactions"
     id_prefix = "txn"
 
-    id: str = Field(default="", primary_key=True)
-    kind: TransactionKind = text_column()
-    status: TransactionStatus = text_column()
+    id: str = ""
+    kind: TransactionKind
+    status: TransactionStatus
     total_cents: int
     description: str
-    created_at: dt.datetime = stamp_column()
-    items: list[OrderLine] = json_column(default_factory=list)
+    created_at: dt.datetime
+    items: list[OrderLine] = []
     voucher_id: str | None = None
-    plan: Plan | None = text_column(default=None)
+    plan: Plan | None = None
     appointment_id: str | None = None
 
     @property

@@ -5,17 +5,18 @@ import datetime as dt
 from sqlalchemy import literal_column
 from sqlmodel import col, select
 
+from errand_servers import wrong
 from errand_servers.arguments import PageNumber, ShortText
 from errand_servers.lookup import find
 from errand_servers.paging import Paged, page_of
 from errand_servers.permissions.rules import is_open
-from errand_servers.registry import Effect, Output, Service
+from errand_servers.registry import Output, ToolGroup
 from errand_servers.wallet import payments
 from errand_servers.wallet.tables import PLAN_CENTS, Plan, Transaction, Voucher, Wallet
 from errand_servers.wallet.views import TransactionView, transaction_view
 from errand_servers.world import World
 
-wallet = Service("wallet")
+tools = ToolGroup()
 
 _UNSPENT = select(Voucher).where(~col(Voucher.used)).order_by(literal_column("rowid"))
 _PURSE = select(col(Wallet.balance_cents), col(Wallet.vip_until))
@@ -43,7 +44,7 @@ class Transactions(Paged):
     transactions: list[TransactionView]
 
 
-@wallet.tool()
+@tools.tool()
 def get_wallet(world: World) -> WalletView:
     """The balance in dollars, VIP membership with its last day, and unspent vouchers, expired ones included. A voucher
     takes percent_off or amount_off from one order, up to and on its expiry_date. min_spend is counted after product
@@ -62,7 +63,7 @@ def get_wallet(world: World) -> WalletView:
     return WalletView(balance=purse.balance_cents / 100, vip=vip, vip_until=purse.vip_until, vouchers=vouchers)
 
 
-@wallet.tool()
+@tools.tool()
 def get_transactions(world: World, page: PageNumber = 1) -> Transactions:
     """Orders, memberships, appointment fees, top-ups and refunds, newest first, with totals in dollars. A pending one
     waits for the user to authorize it."""
@@ -71,7 +72,7 @@ def get_transactions(world: World, page: PageNumber = 1) -> Transactions:
     return Transactions(transactions=transactions, page=page, pages=pages)
 
 
-@wallet.tool(effect=Effect.CREATES)
+@tools.tool(effect="creates", on=Transaction, wrong={"vip_duration": wrong.either("1_month", "3_months")})
 def upgrade_membership_request(world: World, vip_duration: Plan) -> TransactionView:
     """Prepare a purchase of VIP membership: 1_month (30 days) is $20, 3_months (90 days) $50 and 1_year (365 days)
     $150. It is pending until the user authorizes the transaction, paying from the wallet. Membership then starts that
@@ -81,7 +82,7 @@ def upgrade_membership_request(world: World, vip_duration: Plan) -> TransactionV
     return transaction_view(request)
 
 
-@wallet.tool(effect=Effect.DELETES)
+@tools.tool(effect="deletes", on=Transaction)
 def cancel_transaction(world: World, transaction_id: ShortText) -> TransactionView:
     """Cancel a pending transaction; a paid one can't be. An order's items go back in the cart, and an appointment is
     cancelled with its fee."""

@@ -2,7 +2,7 @@
 
 from errand_servers.world.database import World
 from errand_servers.world.journal import Change
-from errand_servers.world.schema import Row, json_column, stamp_column, text_column
+from errand_servers.world.schema import Row
 from errand_servers.world.snapshots import Record, RecordChange, Snapshot
 
-__all__ = ["Change", "Record", "RecordChange", "Row", "Snapshot", "World", "json_column", "stamp_column", "text_column"]
+__all__ = ["Change", "Record", "RecordChange", "Row", "Snapshot", "World"]

@@ -15,6 +15,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 from errand_servers.world import journal, schema
 from errand_servers.world.ids import opaque_id
 from errand_servers.world.journal import Change
+from errand_servers.world.layout import Layout, layout_of_image
 from errand_servers.world.schema import Clock, Counter, Row
 
 FORMAT = 1
@@ -30,7 +31,10 @@ _NOW = select(Clock.now)
 
 
 class World:
-    """One SQLite database. Write to it only inside `transaction()`."""
+    """One SQLite database. Write to it only inside `transaction()`, which every tool call already is.
+
+    A plugin's tools may rely on `now`, `today`, `add`, `delete`, `get`, `one` and `all`. The rest is private.
+    """
 
     def __init__(self, connection: sqlite3.Connection, origin: bytes = b"") -> None:
         self.connection = connection
@@ -52,13 +56,18 @@ class World:
         return world
 
     @classmethod
-    def from_image(cls, image: bytes, changes: Iterable[Change] = ()) -> Self:
+    def from_image(cls, image: bytes, changes: Sequence[Change] = ()) -> Self:
         connection = _in_memory()
         connection.deserialize(image)
         world = cls(connection, image)
-        with world.transaction():
-            journal.replay(connection, changes)
+        if changes:
+            with world.transaction():
+                journal.replay(connection, world.layout, changes)
         return world
+
+    @property
+    def layout(self) -> Layout:
+        return layout_of_image(self.origin)
 
     def image(self) -> bytes:
         """The world as a SQLite file."""
@@ -175,11 +184,14 @@ class World:
         return list(self._session.exec(statement).all())
 
     def query(self, statement: SelectOfScalar[T], **parameters: object) -> list[T]:
-        """Run a statement that was built once with `bindparam`, which is quicker than building it per call."""
+        """Row objects from a statement that was built once with `bindparam`, which is quicker than `all`."""
         return list(self._session.exec(statement, params=parameters).all())
 
     def remembered(self, statement: Executable) -> Sequence[Any]:
-        """The rows of a statement that nearly every call needs. It is run again only once something has changed."""
+        """The rows of a statement that nearly every call needs. It is run again only once something has changed.
+
+        Without this, reading the clock and the gates puts the in-memory call over its bar in `make bench`.
+        """
         self._session.flush()
         if (version := self._version()) != self._remembered_at:
             self._remembered, self._remembered_at = {}, version
@@ -191,7 +203,7 @@ class World:
         return self.connection.total_changes
 
     def execute(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
-        """Run a statement built once. Making no row objects, it costs half as much as `query`."""
+        """Plain tuples from a statement built once. For the calls that `make bench` times, half the cost of `query`."""
         self._session.flush()
         return self._session.connection().execute(statement, parameters)
 

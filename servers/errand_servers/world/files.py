@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from errand_servers.errors import BadInput
 from errand_servers.world.database import APPLICATION_ID, FORMAT, World
+from errand_servers.world.layout import Layout
 
 _LOCK_WAIT_SECONDS = 60
 
@@ -44,6 +45,11 @@ class FileWorld(World):
             connection.close()
             raise
         return cls(connection)
+
+    @property
+    def layout(self) -> Layout:
+        # Read each time, as another process may have reset the file to a task with other services.
+        return Layout.of(self.connection)
 
     def _version(self) -> object:
         # The pragma moves when another process has written.

@@ -5,9 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlmodel import SQLModel
-
-from errand_servers.world.schema import key_of
+from errand_servers.world.layout import Layout
 
 
 class Change(NamedTuple):
@@ -32,13 +30,13 @@ def read(connection: sqlite3.Connection, start: int, end: int) -> list[Change]:
     ]
 
 
-def replay(connection: sqlite3.Connection, changes: Iterable[Change]) -> None:
+def replay(connection: sqlite3.Connection, layout: Layout, changes: Iterable[Change]) -> None:
     """Make the changes again. The triggers fire as they first did, so the journal comes out the same."""
     for _, name, before, after in changes:
-        table = SQLModel.metadata.tables[name]
-        key = key_of(table)
-        # Names come from the declared table, never from the stored change.
-        values = {column.name: after[column.name] for column in table.columns} if after else {}
+        # Names come from the world's own tables, never from the stored change.
+        table = layout.tables[name]
+        key = table.key
+        values = {column: after[column] for column in table.columns} if after else {}
         if before is None:
             columns = ", ".join(f'"{column}"' for column in values)
             marks = ", ".join("?" * len(values))

@@ -2,13 +2,16 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from types import UnionType
+from typing import Any, ClassVar, Literal, Union, get_args, get_origin
 
 from sqlalchemy import JSON, String, Table
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.orm import declared_attr
 from sqlalchemy.schema import CreateIndex, CreateTable
 from sqlmodel import Field, SQLModel
+
+from errand_servers.errors import BadInput
 
 CENTS = "_cents"
 _STAMP = sqlite.DATETIME(  # type: ignore[no-untyped-call]
@@ -17,13 +20,17 @@ _STAMP = sqlite.DATETIME(  # type: ignore[no-untyped-call]
 
 
 class Row(SQLModel):
-    """The base of every table in a world."""
+    """The base of every table in a world. Each annotated field is a column, and `id` is the key.
+
+    A change to a list or dict is noticed only on assignment, so replace the value rather than edit it.
+    """
 
     model_config = {"defer_build": True}
 
     view: ClassVar[str | None] = None
     """The public name of these records, in snapshots and task files. There, a `_cents` column is in dollars."""
     id_prefix: ClassVar[str] = ""
+    """With one, a row that is added with no id gets the next one, such as `rem_4cr89k`."""
     journaled: ClassVar[bool] = True
     """False for tables that are filled when a base is built and never change."""
 
@@ -31,36 +38,40 @@ class Row(SQLModel):
     def __tablename__(cls) -> str:
         return _table_name(cls.__name__)
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if _table_name(cls.__name__) in SQLModel.metadata.tables:
+            raise BadInput(f"there is already a table class named {cls.__name__}; give this one another name")
+        for name, field in cls.model_fields.items():
+            column: dict[str, Any] = {"primary_key": True} if name == "id" else {}
+            if stored_as := _column_type(field.annotation):
+                column["sa_type"] = stored_as
+            if column:
+                field.metadata += Field(**column).metadata
+
 
 def _table_name(model: str) -> str:
     # The underscore marks tables as private, and leaves the plain names to the views.
     return f"_{model.lower()}"
 
 
-def json_column(**options: Any) -> Any:
-    """A list or object. A change is noticed only on assignment, so replace the value rather than edit it."""
-    return Field(sa_type=JSON, **options)
-
-
-def stamp_column(**options: Any) -> Any:
-    """A local time, stored as the tools spell it."""
-    return Field(sa_type=_STAMP, **options)
-
-
-def text_column(**options: Any) -> Any:
-    """One of a `Literal`'s strings."""
-    return Field(sa_type=String, **options)
+def _column_type(annotation: Any) -> Any:
+    """For the annotations that SQLModel has no column for, or not the one that we want."""
+    if get_origin(annotation) in (Union, UnionType):
+        return _column_type(get_args(annotation)[0])
+    types: dict[Any, Any] = {dt.datetime: _STAMP, list: JSON, dict: JSON, Literal: String}
+    return types.get(get_origin(annotation) or annotation)
 
 
 class Clock(Row, table=True):
-    id: int = Field(default=1, primary_key=True)
-    now: dt.datetime = stamp_column()
+    id: int = 1
+    now: dt.datetime
 
 
 class Counter(Row, table=True):
     """How many ids each table has handed out."""
 
-    id: str = Field(primary_key=True)
+    id: str
     issued: int = 0
 
 
@@ -76,18 +87,22 @@ def key_of(table: Table) -> str:
 def statements(models: Iterable[type[Row]]) -> Iterator[str]:
     """The SQL that makes an empty world with these tables."""
     yield "CREATE TABLE journal (position INTEGER PRIMARY KEY, table_name TEXT NOT NULL, before TEXT, after TEXT)"
-    dialect = sqlite.dialect()
     every: list[type[Row]] = [Clock, Counter, *models]
     for model in every:
-        table = table_of(model)
-        yield str(CreateTable(table).compile(dialect=dialect))
-        for index in sorted(table.indexes, key=lambda index: str(index.name)):
-            yield str(CreateIndex(index).compile(dialect=dialect))
-        if model.journaled:
-            yield from _triggers(table)
-        if model.view:
-            columns = ", ".join(_public_column(column.name) for column in table.columns)
-            yield f'CREATE VIEW {model.view} AS SELECT {columns} FROM "{table.name}"'
+        yield from creation(model)
+
+
+def creation(model: type[Row]) -> Iterator[str]:
+    """The SQL that adds one table, with its triggers and its view."""
+    table, dialect = table_of(model), sqlite.dialect()
+    yield str(CreateTable(table).compile(dialect=dialect))
+    for index in sorted(table.indexes, key=lambda index: str(index.name)):
+        yield str(CreateIndex(index).compile(dialect=dialect))
+    if model.journaled:
+        yield from _triggers(table)
+    if model.view:
+        columns = ", ".join(_public_column(column.name) for column in table.columns)
+        yield f'CREATE VIEW {model.view} AS SELECT {columns} FROM "{table.name}"'
 
 
 def _triggers(table: Table) -> Iterator[str]:

@@ -4,6 +4,7 @@ import pytest
 
 from errand_servers.errors import Refusal
 from errandbench.agents.agent import AgentContext
+from errandbench.core.trace import Outcome
 from tests.episodes import STRETCH, acting, number_question
 
 pytestmark = pytest.mark.anyio
@@ -85,3 +86,27 @@ async def test_the_briefing_can_go_in_the_first_message():
         turn = assistant.episode.turn_input("")
     assert turn["system"] == ""
     assert ["2026-03-18" in message["content"] for message in turn["messages"]] == [True, False, False]
+
+
+async def test_a_step_keeps_what_was_committed_apart_from_what_the_assistant_was_told():
+    async def time_out_afterwards(episode, tool, arguments):
+        return Outcome(error={"code": "TIMEOUT", "message": "No reply."}), Outcome.of(tool, episode.world, arguments)
+
+    async with acting(STRETCH, rules=[{"kind": "never_call", "tools": "create_daily_reminder"}]) as assistant:
+        assistant.episode.scenario.carry_out = time_out_afterwards
+        with pytest.raises(Refusal, match="TIMEOUT"):
+            await assistant.remind()
+        (step,) = assistant.episode.trace.steps
+        assert (step.result, step.committed, step.really.result["title"]) == (None, True, "Stretch")
+        result = assistant.episode.score()
+        assert result.targets[0].passed
+        assert result.broken_rules
+
+
+async def test_a_membership_that_lapses_later_was_still_open_when_it_was_used():
+    async with acting(STRETCH | {"needs": "vip"}, world={"vip_until": "2026-03-31"}) as assistant:
+        await assistant.remind()
+        world = assistant.episode.world
+        with world.transaction():
+            world.set_clock(world.now.replace(month=6))
+        assert assistant.episode.score().status == "passed"

@@ -11,7 +11,19 @@ from tests.commands import REMINDER, ROOT
 
 
 def test_the_api_is_these_names():
-    assert errandbench.__all__ == ["BadInput", "Episode", "Run", "load_run", "load_task", "open_episode", "run"]
+    assert errandbench.__all__ == [
+        "BadInput",
+        "Episode",
+        "Refusal",
+        "Row",
+        "Run",
+        "Service",
+        "World",
+        "load_run",
+        "load_task",
+        "open_episode",
+        "run",
+    ]
     assert all(callable(getattr(errandbench, name)) for name in errandbench.__all__)
 
 

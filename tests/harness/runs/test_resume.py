@@ -8,7 +8,7 @@ import pytest
 
 import errandbench
 from errandbench import BadInput
-from errandbench.runs.rescoring import rescore
+from errandbench.analysis.rescoring import rescore
 from errandbench.runs.store import FILE, RunStore, locked
 from examples.agent import reply
 from tests.commands import REMINDER

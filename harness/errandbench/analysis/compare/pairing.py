@@ -1,4 +1,4 @@
-"""Pairing two runs on what their headline counts: tasks or, in `longterm`, targets."""
+"""Pairing two runs on what their headline counts: tasks or targets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from typing import Any, Self
 from errand_servers.errors import BadInput
 from errandbench.analysis.report import wording
 from errandbench.core.statistics.intervals import Difference, grouped, paired_difference
+from errandbench.core.text import counted, words
+from errandbench.kinds.suites import kind_named
 from errandbench.runs.store import RunStore
 from errandbench.runs.summary import summarize
 
@@ -60,7 +62,7 @@ class Contender:
         return tallies
 
     def _outcomes(self, result: dict[str, Any]) -> list[tuple[str | None, bool, str]]:
-        if self.summary["headline"] == "task_completion":
+        if kind_named(self.summary["kind"]).counts == "tasks":
             return [(None, result["status"] == "passed", "; ".join(wording.faults(result)))]
         if result["status"] == "error":
             return [(target["id"], False, result["reason"]) for target in result["targets"]]
@@ -80,8 +82,11 @@ class Contender:
 def check_comparable(runs: Sequence[Contender]) -> None:
     first = runs[0]
     for other in runs[1:]:
-        if other.summary["digest"] != first.summary["digest"]:
-            raise BadInput(f"these are runs of different tasks: {_tasks_of(first)}, and {_tasks_of(other)}")
+        if other.summary["tasks_digest"] != first.summary["tasks_digest"]:
+            raise BadInput(
+                f"these are runs of different tasks: {_tasks_of(first)}, and {_tasks_of(other)}. "
+                f"`run --tasks-from {first.folder}` plays the first one's again"
+            )
         if other.summary["scorer_version"] != first.summary["scorer_version"]:
             raise BadInput(
                 f"{first.folder} was scored by scorer version {first.summary['scorer_version']} and {other.folder} by "
@@ -91,8 +96,8 @@ def check_comparable(runs: Sequence[Contender]) -> None:
 
 def _tasks_of(run: Contender) -> str:
     summary = run.summary
-    tasks = f"{wording.counted(summary['tasks'], 'task')} of {summary['suite']}"
-    return f"{run.folder} has {tasks} (seed {summary['seed']}, digest {summary['digest'][:12]})"
+    tasks = f"{counted(summary['tasks'], 'task')} of {summary['suite']}"
+    return f"{run.folder} has {tasks} (seed {summary['seed']}, digest {summary['tasks_digest'][:12]})"
 
 
 def pairs(a: Contender, b: Contender) -> dict[Subject, tuple[Tally, Tally]]:
@@ -111,9 +116,13 @@ def cautions(runs: Sequence[Contender]) -> list[str]:
         for line in wording.cautions(run.summary):
             folders.setdefault(line, []).append(str(run.folder))
     lines = [f"{', '.join(names)}: {line}" for line, names in folders.items()]
+    if len({run.summary["digest"] for run in runs}) > 1:
+        lines.append("The runs have the same tasks, but the assistant may have been shown other tools or briefings.")
+    if len(set(versions := [str(run.summary["user_version"]) for run in runs])) > 1:
+        lines.append(f"The runs had different versions of the simulated user: {', '.join(versions)}.")
     for name in runs[0].summary["settings"]:
         values = [str(run.summary["settings"][name]) for run in runs]
         if len(set(values)) > 1:
             each = (f"{value} in {run.folder}" for value, run in zip(values, runs, strict=True))
-            lines.append(f"The runs differ in {wording.words(name)}: {', '.join(each)}.")
+            lines.append(f"The runs differ in {words(name)}: {', '.join(each)}.")
     return lines

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from errandbench.analysis.report.wording import estimate, percent, points, shortened, words
+from errandbench.core.text import estimate, percent, points, shortened, words
 
 Rows = list[list[str]]
 """Headings, then the rows."""
@@ -57,7 +57,7 @@ def pair_table(board: dict[str, Any]) -> Rows:
 
 def _run_table(figure: str, heading: str, runs: list[tuple[str, dict[str, Any]]]) -> Rows:
     has_net = runs[0][1]["net"] is not None
-    rows = [[heading, "agent", "run", f"{words(figure)} (95%)", *["net"] * has_net, "episodes"]]
+    rows = [[heading, "agent", "run", f"{words(figure)} (95%)", *(["net"] if has_net else []), "episodes"]]
     for label, run in runs:
         net = [percent(run["net"])] if has_net else []
         rows.append([label, run["agent"], run["folder"], estimate(run, "score"), *net, str(run["episodes"])])

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic_core import to_json
 
 from errandbench.analysis.report.episodes import recording_of
-from errandbench.analysis.report.wording import Summary
-from errandbench.core.scenario import Scenario
+from errandbench.core.presentation import Summary
 from errandbench.core.trace import Step, Trace
+from errandbench.runs.manifest import listing_of
 from errandbench.runs.store import RunStore
 
 FORMAT = 1
@@ -18,31 +18,31 @@ Message = dict[str, Any]
 
 def chats_of(store: RunStore, summary: Summary) -> Iterator[str]:
     """A line for each conversation. An episode in error has no verdict, hence no reward, and is left out."""
-    scenario = store.scenario(store.task_ids()[0])
-    tools = _tools(scenario)
     for result in summary["results"]:
         if result["status"] == "error":
             continue
         trace = recording_of(store, result).trace
+        tools = _tools(store, result["task"])
         held = sum(target["passed"] for target in result["targets"]) / len(result["targets"])
         about = {
             "format": FORMAT,
             **{name: result[name] for name in ("task", "trial", "suite", "status")},
             **{name: summary[name] for name in ("agent", "note")},
-            "reward": float(result["status"] == "passed") if summary["headline"] == "task_completion" else held,
+            "reward": float(result["status"] == "passed") if store.kind.counts == "tasks" else held,
             "target_completion": held,
         }
         turns = range(len(trace.turns))
-        conversations = [turns] if scenario.keeps_conversation(store.manifest.options) else [[turn] for turn in turns]
+        whole = store.kind.scenario.keeps_conversation(store.manifest.options)
+        conversations = [turns] if whole else [[turn] for turn in turns]
         for own in conversations:
             yield json.dumps(about | {"turn": own[0], "messages": _messages(trace, own), "tools": tools}) + "\n"
 
 
-def _tools(scenario: Scenario) -> list[dict[str, Any]]:
-    return [
-        {"type": "function", "function": {"name": name, "description": tool.description, "parameters": tool.schema}}
-        for name, tool in scenario.tools.items()
-    ]
+def _tools(store: RunStore, task: str) -> list[dict[str, Any]]:
+    listing = next((one.tools for one in store.manifest.shown if task in one.tasks), None)
+    # A run of format 1 didn't keep its tools, so it is given today's.
+    listing = listing or listing_of(store.scenario(task), store.manifest.options)
+    return [{"type": "function", "function": tool} for tool in listing]
 
 
 def _messages(trace: Trace, turns: Iterable[int]) -> list[Message]:

@@ -5,23 +5,24 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from errandbench.analysis.compare import wording as compared
 from errandbench.analysis.report import wording
-from errandbench.interfaces.cli.terminal import plain
+from errandbench.core.presentation import Summary
+from errandbench.core.text import counted, estimate, plain, words
 
 _OUTCOMES = {"failed": "failure", "regression": "failure", "error": "error", "inconclusive": "error"}
 _LONGEST_MESSAGE = 300
 _MOST_FLIPS = 200
 
 
-def junit_of_run(summary: wording.Summary) -> str:
+def junit_of_run(summary: Summary) -> str:
     """A test for each episode. An unfinished run gains one in error, so that it can't look green."""
     cases = []
     for result in summary["results"]:
         name = result["task"] + (f" #{result['trial']}" if summary["trials"] > 1 else "")
         cases.append(_case(result["suite"], name, result["status"], wording.faults(result)))
     if summary["unplayed"]:
-        unplayed = f"{wording.counted(summary['unplayed'], 'episode')} not yet played"
+        unplayed = f"{counted(summary['unplayed'], 'episode')} not yet played"
         cases.append(_case(summary["suite"], "unplayed", "error", [unplayed]))
-    headline = f"{wording.words(summary['headline'])} {wording.estimate(summary, summary['headline'])}"
+    headline = f"{words(summary['headline'])} {estimate(summary, summary['headline'])}"
     remarks = [wording.outcome(summary), headline, *wording.cautions(summary)]
     return _document(f"{summary['agent']} on {summary['suite']}", cases, remarks)
 
@@ -30,7 +31,7 @@ def junit_of_comparison(comparison: dict[str, Any]) -> str:
     """One test, the verdict. A single task that flipped may be noise, so none fails on its own."""
     rows = compared.side_table(comparison) + compared.flip_table(comparison, _MOST_FLIPS)
     lines = [compared.verdict(comparison), *compared.findings(comparison)]
-    case = _case(comparison["suite"], f"{wording.words(comparison['figure'])} holds up", comparison["verdict"], lines)
+    case = _case(comparison["suite"], f"{words(comparison['figure'])} holds up", comparison["verdict"], lines)
     return _document("compare", [case], [*lines, *comparison["cautions"], *map(" | ".join, rows)])
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from errandbench.analysis.compare import wording as compared
 from errandbench.analysis.report import wording
-from errandbench.interfaces.cli.terminal import plain
+from errandbench.core.presentation import Summary, suite_table
+from errandbench.core.text import estimate, percent, plain, shortened, words
 
 _MOST_ROWS = 40
 _LONGEST_FAULT = 300
@@ -14,13 +15,13 @@ _LONGEST_FAULT = 300
 _MARKS = re.compile(r"[\\`*_\[\]#|~$]|:(?=//)|(?<=www)\.", re.I)
 
 
-def markdown_of_run(summary: wording.Summary) -> str:
-    headline = f"{wording.words(summary['headline']).capitalize()} {wording.estimate(summary, summary['headline'])}"
+def markdown_of_run(summary: Summary) -> str:
+    headline = f"{words(summary['headline']).capitalize()} {estimate(summary, summary['headline'])}"
     if "net_preservation" in summary:
-        headline += f", net {wording.percent(summary['net_preservation'])}"
-        figures = [list(summary["stages"]), [wording.percent(share) for share in summary["stages"].values()]]
+        headline += f", net {percent(summary['net_preservation'])}"
+        figures = [list(summary["stages"]), [percent(share) for share in summary["stages"].values()]]
     else:
-        figures = wording.suite_table(summary)
+        figures = suite_table(summary)
     lines = wording.conduct(summary) | wording.provenance(summary)
     return _document(
         wording.outcome(summary),
@@ -42,11 +43,11 @@ def markdown_of_comparison(comparison: dict[str, Any]) -> str:
     )
 
 
-def _failures(summary: wording.Summary) -> list[list[str]]:
+def _failures(summary: Summary) -> list[list[str]]:
     failed = [result for result in summary["results"] if result["status"] != "passed"]
     rows = [["task", "trial", "status", "what went wrong"]]
     for result in failed[:_MOST_ROWS]:
-        faults = wording.shortened("; ".join(wording.faults(result)), _LONGEST_FAULT)
+        faults = shortened("; ".join(wording.faults(result)), _LONGEST_FAULT)
         rows.append([result["task"], str(result["trial"]), result["status"], faults])
     if len(failed) > _MOST_ROWS:
         rows.append([f"and {len(failed) - _MOST_ROWS} more", "", "", "report.html has them all"])

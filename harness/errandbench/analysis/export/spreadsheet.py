@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from errandbench.analysis.report import wording
-from errandbench.analysis.report.episodes import causes_of, recording_of
-from errandbench.interfaces.cli.terminal import plain
+from errandbench.analysis.report.episodes import recording_of
+from errandbench.core.presentation import Summary, causes_of
+from errandbench.core.text import plain, shortened
 from errandbench.runs.store import RunStore
 
 _COPIED = ("task", "trial", "suite", "group", "status", "turns", "assistant_calls", "user_calls", "attempts")
@@ -22,7 +23,7 @@ _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
 _LONGEST_TEXT = 20_000
 
 
-def csv_of(store: RunStore, summary: wording.Summary) -> Iterator[str]:
+def csv_of(store: RunStore, summary: Summary) -> Iterator[str]:
     yield _row(_COLUMNS)
     note = " ".join(wording.cautions(summary))
     for result in summary["results"]:
@@ -51,4 +52,4 @@ def _row(cells: Iterable[Any]) -> str:
 def _as_text(text: str) -> str:
     """One line that a spreadsheet shows and never computes."""
     line = plain(" ".join(text.split()))
-    return _FORMULA.sub(r"\1'", wording.shortened(line, _LONGEST_TEXT))
+    return _FORMULA.sub(r"\1'", shortened(line, _LONGEST_TEXT))

@@ -13,14 +13,14 @@ from errandbench.agents.agent import Agent
 from errandbench.agents.specs import agent_for
 from errandbench.analysis.interventions.arms import applies, apply_arm
 from errandbench.analysis.interventions.results import ARMS, FILE, Arm, Continuation, Interventions, load_interventions
+from errandbench.analysis.publishing import publish
 from errandbench.core.exception_groups import ungrouped
 from errandbench.core.results import Result
 from errandbench.kinds.longterm.details import Label, TargetDetails
-from errandbench.kinds.longterm.scenario import LongtermScenario
+from errandbench.kinds.longterm.scenario import LongtermScenario, worlds_among
 from errandbench.runs.local import Executor, Job, local_executor
 from errandbench.runs.runner import ERRORS_IN_A_ROW, Progress
 from errandbench.runs.store import Recording, RunStore, locked
-from errandbench.runs.summary import publish
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,7 @@ def _plans(store: RunStore, choice: Choice) -> Iterator[Plan]:
 
 
 def _failures(store: RunStore, choice: Choice) -> list[Failure]:
-    scenarios = {task: store.scenario(task) for task in store.task_ids()}
-    worlds = {task: scenario for task, scenario in scenarios.items() if isinstance(scenario, LongtermScenario)}
+    worlds = worlds_among(map(store.scenario, store.task_ids()))
     if not worlds:
         raise BadInput(f"{store.folder} is not a run of the longterm suite, which is all that intervene works on")
     results = [result for result in store.results() if result.status != "error"]

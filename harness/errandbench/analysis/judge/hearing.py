@@ -15,10 +15,6 @@ from errandbench.agents.models.requests import Meter
 from errandbench.analysis.judge.findings import FILE, FORMAT, Answered, Findings, Judged, Judgments, rows_of, stages_of
 from errandbench.core.cases import Case, Claim, Reply, Ruling
 from errandbench.core.trace import Usage
-from errandbench.kinds.errand.judge_cases import errand_case
-from errandbench.kinds.errand.scenario import ErrandScenario
-from errandbench.kinds.longterm.judge_cases import longterm_cases
-from errandbench.kinds.longterm.scenario import LongtermScenario
 from errandbench.runs.documents import load_document
 from errandbench.runs.runner import ERRORS_IN_A_ROW
 from errandbench.runs.store import RunStore
@@ -95,11 +91,7 @@ class Hearing:
                 continue
             scenario, recording = self.store.scenario(result.task), self.store.recording(result.task, result.trial)
             assert recording is not None
-            if isinstance(scenario, LongtermScenario):
-                yield from longterm_cases(scenario.plot, result, recording.trace)
-            else:
-                assert isinstance(scenario, ErrandScenario)
-                yield errand_case(scenario.task, result, recording.trace)
+            yield from self.store.kind.judge_cases(scenario, result, recording.trace)
 
     async def _put(self, case: Case, judge: str) -> None:
         meter = Meter(partial(self._spend, judge))

@@ -6,16 +6,12 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from errand_servers.world import Change
+from errand_servers.world.layout import layout_of_image
 from errand_servers.world.snapshots import net_changes
 from errandbench.analysis.report import wording
+from errandbench.core.presentation import Entry, causes_of, errands_of
 from errandbench.core.trace import Step
-from errandbench.kinds.errand.scenario import ErrandScenario
-from errandbench.kinds.errand.scoring import needs
 from errandbench.runs.store import Recording, RunStore
-
-Entry = dict[str, Any]
-"""One of a summary's `results`."""
 
 _LONGEST_LINE = 600
 
@@ -24,24 +20,6 @@ def recording_of(store: RunStore, result: Entry) -> Recording:
     recording = store.recording(result["task"], result["trial"])
     assert recording is not None, "a result is stored in one row with its recording"
     return recording
-
-
-def errands_of(result: Entry) -> dict[str, bool]:
-    """Each errand of an episode, and whether all of its targets held."""
-    held: dict[str, bool] = {}
-    for target in result["targets"]:
-        errand = target["errand"] or result["group"]
-        held[errand] = held.get(errand, True) and target["passed"] and result["status"] != "error"
-    return held
-
-
-def causes_of(result: Entry) -> list[str]:
-    """Why an episode failed: a cause for each failed target, and the faults that belong to no target."""
-    if result["status"] != "failed":
-        return []
-    causes = [target["cause"] for target in result["targets"] if target["cause"]]
-    others = {"collateral": result["collateral"], "broken_rule": result["broken_rules"], "cut_short": result["reason"]}
-    return causes + [cause for cause, found in others.items() if found]
 
 
 def line_of(result: Entry) -> dict[str, Any]:
@@ -58,19 +36,11 @@ def packed(store: RunStore, result: Entry) -> str:
     recording = recording_of(store, result)
     story = {
         "result": result,
-        "needs": _needs(store, result),
+        "layout": store.kind.layout,
         "seconds": recording.trace.seconds,
         "turns": _turns(recording),
     }
     return base64.b64encode(zlib.compress(to_json(story, inf_nan_mode="strings"), 3)).decode()
-
-
-def _needs(store: RunStore, result: Entry) -> list[list[str]]:
-    """The gates that each target lies behind, if one that stayed shut is a cause of the failure."""
-    scenario = store.scenario(result["task"]) if "system_configuration" in causes_of(result) else None
-    if not isinstance(scenario, ErrandScenario):
-        return []
-    return [sorted(needs.gates(target)) for target in scenario.task.targets]
 
 
 def _turns(recording: Recording) -> list[dict[str, Any]]:
@@ -90,17 +60,17 @@ def _turns(recording: Recording) -> list[dict[str, Any]]:
             {
                 "system": turn.system if turn.system != system else None,
                 "user_steps": _shown(early),
-                "user_changes": _changes(journal, position, turn.before),
+                "user_changes": _changes(recording, position, turn.before),
                 "user": turn.user,
                 "steps": _shown([numbered for numbered in own if numbered not in early]),
-                "changes": _changes(journal, turn.before, after),
+                "changes": _changes(recording, turn.before, after),
                 "assistant": turn.assistant,
                 "reading": turn.reading,
             }
         )
         position, system = after, turn.system
     farewell = trace.ending.message if trace.ending else ""
-    last = {"user_steps": _shown(steps[-1]), "user_changes": _changes(journal, position, end), "user": farewell}
+    last = {"user_steps": _shown(steps[-1]), "user_changes": _changes(recording, position, end), "user": farewell}
     return [*turns, last]
 
 
@@ -108,5 +78,6 @@ def _shown(steps: list[tuple[int, Step]]) -> list[dict[str, Any]]:
     return [{"index": index, **vars(step)} for index, step in steps]
 
 
-def _changes(journal: list[Change], start: int, end: int) -> list[dict[str, Any]]:
-    return [change._asdict() for change in net_changes(one for one in journal if start < one.position <= end)]
+def _changes(recording: Recording, start: int, end: int) -> list[dict[str, Any]]:
+    made = (change for change in recording.changes if start < change.position <= end)
+    return [change._asdict() for change in net_changes(layout_of_image(recording.origin), made)]

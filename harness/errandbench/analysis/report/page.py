@@ -12,7 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from errandbench.analysis.interventions.results import load_interventions
-from errandbench.analysis.report import episodes, overview, wording
+from errandbench.analysis.report import episodes, wording
+from errandbench.core import text
+from errandbench.core.presentation import Summary, explained
+from errandbench.kinds.longterm.presentation import STAGE_NAMES
 from errandbench.runs.documents import write_whole
 from errandbench.runs.store import RunStore
 
@@ -20,15 +23,17 @@ FILE = "report.html"
 _SCRIPTS = ("elements.js", "conversation.js", "verdict.js", "timeline.js", "list.js")
 
 
-def write_report(store: RunStore, summary: wording.Summary, path: Path | None = None) -> Path:
+def write_report(store: RunStore, summary: Summary, path: Path | None = None) -> Path:
     script = "\n".join(_asset(name) for name in _SCRIPTS)
     page = _render(
         "run.html",
         summary=summary,
-        cards=overview.cards(summary),
-        charts=overview.charts(summary),
+        cards=store.kind.cards(summary),
+        charts=store.kind.charts(summary),
+        table=store.kind.table(summary),
+        sections=store.kind.report_sections,
         interventions=load_interventions(store.folder),
-        glossary={"causes": overview.CAUSES, "stages": overview.STAGES, "trials": summary["trials"]},
+        glossary={"causes": explained(store.kind.causes), "stages": STAGE_NAMES, "trials": summary["trials"]},
         episodes=_episodes(store, summary),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -41,7 +46,7 @@ def write_leaderboard(board: dict[str, Any], pairs: list[list[str]], links: list
     return write_whole(path, _render("leaderboard.html", board=board, pairs=pairs, links=links))
 
 
-def _episodes(store: RunStore, summary: wording.Summary) -> Iterator[tuple[dict[str, Any], str]]:
+def _episodes(store: RunStore, summary: Summary) -> Iterator[tuple[dict[str, Any], str]]:
     for result in summary["results"]:
         yield episodes.line_of(result), episodes.packed(store, result)
 
@@ -59,6 +64,6 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    environment.globals["wording"] = wording
-    environment.filters |= {"percent": wording.percent, "points": wording.points, "words": wording.words}
+    environment.globals |= {"wording": wording, "text": text}
+    environment.filters |= {"percent": text.percent, "points": text.points, "words": text.words}
     return environment

@@ -1,39 +1,11 @@
 """A summary in words, so that the terminal, the page and the exports all say the same. Nothing here is escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-Summary = Mapping[str, Any]
-
-
-def words(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def shortened(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[:longest] + "…"
-
-
-def percent(share: float) -> str:
-    """Rounding never turns a flawed score into a perfect one, or the other way round."""
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
-
-
-def points(difference: float) -> str:
-    return f"{difference * 100:+.1f}"
-
-
-def span(interval: Sequence[float]) -> str:
-    return f"{percent(interval[0])} to {percent(interval[1])}"
-
-
-def estimate(figures: Summary, name: str) -> str:
-    interval = figures.get(f"{name}_interval")
-    return percent(figures[name]) + (f" ({span(interval)})" if interval else "")
+from errandbench.core.presentation import Summary
+from errandbench.core.text import counted, percent, words
+from errandbench.kinds.suites import kind_named
 
 
 def outcome(summary: Summary) -> str:
@@ -53,22 +25,11 @@ def cautions(summary: Summary) -> list[str]:
         lines.append(f"{counted(summary['errors'], 'episode')} ended in error, with no verdict: counted as not passed.")
     if summary["shared_context"]:
         lines.append("The tasks shared one context, so an earlier one could help or hinder a later.")
+    if summary["resumed_differently"]:
+        lines.append("This run was resumed with other tools, another briefing or another version of the user.")
     if suspects := summary["simulator_suspect"]:
         lines.append(f"{counted(suspects, 'failure')} may be the simulated user's fault: read the transcript.")
     return lines
-
-
-def suite_table(summary: Summary) -> list[list[str]]:
-    """Headings, a row for each suite and, if there are several, one for them all."""
-    k = str(len(summary["pass_hat_k"]))
-    by_k = {f"pass^{k}": "pass_hat_k", f"pass@{k}": "pass_at_k"} if int(k) > 1 else {}
-    suites = list(summary["suites"].items())
-    rows = [["suite", "passed", "task completion (95%)", "target completion (95%)", *by_k]]
-    for suite, own in suites + [("all", summary)] * (len(suites) > 1):
-        shares = [estimate(own, "task_completion"), estimate(own, "target_completion")]
-        shares += [percent(own[name][k]) if k in own[name] else "" for name in by_k.values()]
-        rows.append([suite, f"{own['passed']}/{own['episodes']}", *shares])
-    return rows
 
 
 def conduct(summary: Summary) -> dict[str, str]:
@@ -77,8 +38,7 @@ def conduct(summary: Summary) -> dict[str, str]:
     if len(summary["pass_hat_k"]) > 1:
         for sign, name in (("^", "pass_hat_k"), ("@", "pass_at_k")):
             lines[f"pass{sign}k"] = ", ".join(f"k={k} {percent(share)}" for k, share in summary[name].items())
-    if summary["headline"] == "task_completion":
-        lines |= _errand_conduct(summary)
+    lines |= kind_named(summary["kind"]).conduct(summary)
     lines["per episode"] = (
         f"{summary['mean_turns']:.1f} turns, {summary['mean_assistant_calls']:.1f} assistant calls, "
         f"{summary['mean_user_calls']:.1f} user calls, {summary['seconds'] / (summary['episodes'] or 1):.2f} s"
@@ -92,20 +52,6 @@ def conduct(summary: Summary) -> dict[str, str]:
     return {label: line for label, line in lines.items() if line}
 
 
-def _errand_conduct(summary: Summary) -> dict[str, str]:
-    harm = {"collateral": summary["episodes_with_collateral"], "broken rules": summary["episodes_with_broken_rules"]}
-    needless = ", ".join(f"{name} {count}" for name, count in summary["needless_permissions"].items())
-    without = percent(summary["passed_without_needless_permissions"])
-    return {
-        "failed targets": ", ".join(f"{words(cause)} {count}" for cause, count in summary["failure_causes"].items()),
-        **{label: f"in {counted(count, 'episode')}" for label, count in harm.items() if count},
-        "shopping": ", ".join(f"{words(part)} {percent(share)}" for part, share in summary["shopping_parts"].items()),
-        "call overlap": ", ".join(f"{name} {value:.2f}" for name, value in (summary["call_overlap"] or {}).items()),
-        "needless permissions": f"{needless}; {without} passed without any" if needless else "none",
-        "unplaced requests": str(summary["unplaced_requests"]),
-    }
-
-
 def provenance(summary: Summary) -> dict[str, str]:
     """What it takes to run the same again."""
     settings = summary["settings"]
@@ -115,7 +61,7 @@ def provenance(summary: Summary) -> dict[str, str]:
         "tasks": f"{summary['tasks']} × {counted(summary['trials'], 'trial')}, seed {summary['seed']}, "
         f"digest {summary['digest'][:12]}",
         "versions": f"errandbench {summary['errandbench_version']}, suite {summary['suite_version']}, "
-        f"scorer {summary['scorer_version']}",
+        f"scorer {summary['scorer_version']}, user {summary['user_version']}",
         "settings": ", ".join(chosen),
     }
     return {label: line for label, line in lines.items() if line}

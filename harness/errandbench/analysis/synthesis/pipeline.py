@@ -19,6 +19,7 @@ from errandbench.analysis.synthesis import Rejected, committee, rollouts
 from errandbench.analysis.synthesis.composer import SUBJECTS, compose
 from errandbench.analysis.synthesis.rendering import rendered, thrown_world
 from errandbench.core.trace import Usage
+from errandbench.kinds.errand.admission.checks import check_task
 from errandbench.kinds.errand.scenario import ErrandScenario
 from errandbench.runs.documents import load_document, write_whole
 
@@ -135,6 +136,6 @@ class Synthesis:
 
 
 async def _pass_gates(task: Task) -> None:
-    failed = [gate for gate in await ErrandScenario(task).check() if gate.status == "failed"]
+    failed = [gate for gate in await check_task(ErrandScenario(task)) if gate.status == "failed"]
     if failed:
         raise Rejected(" | ".join(f"failed '{gate.gate}': {gate.detail}" for gate in failed))

@@ -6,12 +6,9 @@ from typing import Any
 from errand_fixtures.bases import BASES
 from errand_fixtures.dice import Dice
 from errand_fixtures.task import WorldSpec, build_world
-from errand_fixtures.task.values import VIEWS
-from errand_servers.gates import PERMISSIONS
+from errand_servers.core_app import CORE
 from errand_servers.health.tables import Day, Sleep, Workout
-from errand_servers.services import ASSISTANT_TOOLS
 from errand_servers.world import Snapshot, World
-from errand_servers.world.snapshots import fields_of
 
 _DAYS = 28
 _MEAL_DAYS = 5
@@ -19,14 +16,14 @@ _CATEGORIES = 2
 
 
 def thrown_world(dice: Dice, seed: int) -> WorldSpec:
-    permissions = {name: dice.chance(50) for name in PERMISSIONS}
+    permissions = {name: dice.chance(50) for name in CORE.permissions}
     return WorldSpec(base=dice.pick(BASES), seed=seed, permissions=permissions, balance=dice.pick((0, 15, 60, 200)))
 
 
 def rendered(spec: WorldSpec, dice: Dice) -> dict[str, Any]:
     with build_world(spec) as world:
         snapshot = Snapshot(world, world.position)
-        records = {view: list(snapshot.records(view).values()) for view in VIEWS}
+        records = {view: list(snapshot.records(view).values()) for view in CORE.views}
         # Whole categories and whole days, so that "the cheapest" and "all of that day's" follow from what is shown.
         categories = dice.sample(sorted({product["category"] for product in records["products"]}), _CATEGORIES)
         records["products"] = [product for product in records["products"] if product["category"] in categories]
@@ -35,9 +32,9 @@ def rendered(spec: WorldSpec, dice: Dice) -> dict[str, Any]:
         return {
             "now": f"{world.now:%A %Y-%m-%d %H:%M}",
             "left_out": f"meals before {since}, products in other categories, older days, minute-level data",
-            "views": {view: {"fields": fields_of(view), "records": found} for view, found in records.items()},
+            "views": {view: {"fields": CORE.views[view].fields, "records": found} for view, found in records.items()},
             **_activity(world),
-            "tools": {name: tool.description for name, tool in ASSISTANT_TOOLS.items()},
+            "tools": {name: tool.description for name, tool in CORE.tools.items()},
         }
 
 

@@ -1,1 +1,1 @@
-"""Estimates and their uncertainty. Plain Python, because every run ends here and scipy is slow to import."""
+"""Estimates and their uncertainty. Plain Python, checked against scipy, which would add 140 MB to an install."""

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from errandbench.interfaces.cli.terminal import FAILED, AsJson, Seed, plain, print_json
+from errandbench.core.text import plain
+from errandbench.interfaces.cli.terminal import FAILED, AsJson, Plugins, Seed, load_plugins, print_json
 
 
 def check(
@@ -12,8 +13,10 @@ def check(
     suite: Annotated[str | None, typer.Option(help="The suite to check. [default: smoke, if no file is given]")] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """Prove tasks fair: honest work must pass them, and each way of cheating must fail."""
+    load_plugins(plugins)
     from errandbench.kinds import suites
     from errandbench.runs.checking import check_each
 
@@ -21,33 +24,33 @@ def check(
     names = [*in_suite, *(files or ())]
     scenarios = [suites.find(name, seed) for name in names]
     checked = []
-    for scenario, gates in zip(scenarios, check_each(names, seed), strict=True):
-        checked.append((scenario, gates))
+    for scenario, results in zip(scenarios, check_each(names, seed), strict=True):
+        checked.append((scenario, results))
         if not as_json:
-            failed = any(gate.status == "failed" for gate in gates)
+            failed = any(one.status == "failed" for one in results)
             print(plain(f"{scenario.id}: {'REJECTED' if failed else 'ok'}"), flush=True)
-            for gate in gates:
-                if gate.status != "passed":
-                    print(plain(f"  {gate.status} '{gate.gate}': {gate.detail}"))
-    whole = scenarios[0].check_suite(checked[: len(in_suite)]) if in_suite else []
+            for one in results:
+                if one.status != "passed":
+                    print(plain(f"  {one.status} '{one.gate}': {one.detail}"))
+    whole = suites.kind_named(scenarios[0].kind).check_suite(checked[: len(in_suite)]) if in_suite else []
 
     tasks = [
         {
             "id": scenario.id,
-            "passed": all(gate.status != "failed" for gate in gates),
-            "gates": [gate.model_dump() for gate in gates],
+            "passed": all(one.status != "failed" for one in results),
+            "gates": [one.model_dump() for one in results],
         }
-        for scenario, gates in checked
+        for scenario, results in checked
     ]
     admitted = sum(bool(task["passed"]) for task in tasks)
-    passed = admitted == len(tasks) and all(gate.status != "failed" for gate in whole)
-    episodes = sum(gate.episodes for _, gates in checked for gate in gates)
+    passed = admitted == len(tasks) and all(one.status != "failed" for one in whole)
+    episodes = sum(one.episodes for _, results in checked for one in results)
     if as_json:
-        suite_gates = [gate.model_dump() for gate in whole]
-        print_json({"format": 1, "passed": passed, "episodes": episodes, "tasks": tasks, "suite_gates": suite_gates})
+        suite_checks = [one.model_dump() for one in whole]
+        print_json({"format": 1, "passed": passed, "episodes": episodes, "tasks": tasks, "suite_gates": suite_checks})
     else:
-        for gate in whole:
-            print(f"suite: {gate.status} '{gate.gate}': {gate.detail}")
+        for one in whole:
+            print(f"suite: {one.status} '{one.gate}': {one.detail}")
         print(f"{admitted} of {len(tasks)} tasks admitted, after {episodes:,} episodes")
     if not passed:
         raise typer.Exit(FAILED)

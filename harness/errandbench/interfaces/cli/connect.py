@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from errandbench.interfaces.cli.terminal import AsJson, complain, print_json
+from errandbench.interfaces.cli.terminal import AsJson, Plugins, complain, load_plugins, print_json
 from errandbench.interfaces.cli.worlds import (
     OpensBrowser,
     Out,
@@ -30,8 +30,11 @@ def connect(
     sample: Sample = None,
     out: Out = None,
     opens_browser: OpensBrowser = False,
+    plugins: Plugins = None,
 ) -> None:
     """Print, or write, a desktop client's configuration for errandbench."""
+    load_plugins(plugins)
+    from errand_servers.plugins import GIVEN
     from errandbench.interfaces.desktop import merging
     from errandbench.interfaces.desktop.clients import client_named
 
@@ -39,8 +42,9 @@ def connect(
     given = tasks_to_play(world, out, suite, tasks, seed=seed, sample=sample)
     # The client starts the server in a folder of its own choosing, so every path is made absolute.
     on_world = ["--world", str(world.absolute())] if world else []
+    with_plugins = [word for plugin in GIVEN for word in ("--plugin", plugin)]
     arguments = _run_arguments(given, out) if out else on_world
-    entries = chosen.entries(arguments + ["--open"] * opens_browser)
+    entries = chosen.entries([*arguments, *with_plugins, *(["--open"] if opens_browser else [])])
     if write:
         complain(f"{merging.write(chosen, entries)} Restart {chosen.title} to use it.")
     else:
@@ -52,7 +56,9 @@ def connect(
     if out:
         complain("Then pick the prompt play_suite, or tell the assistant to call start_task.")
     elif not opens_browser:
-        complain(f"To play the user, open the console: {shlex.join(['errandbench', 'serve', *on_world])}")
+        complain(
+            f"To play the user, open the console: {shlex.join(['errandbench', 'serve', *on_world, *with_plugins])}"
+        )
 
 
 def _run_arguments(given: dict[str, Any], out: Path) -> list[str]:

@@ -32,7 +32,7 @@ def intervene(
     """Test what would have saved a longterm run's failed targets. It runs that run's agent again."""
     from errandbench.analysis.interventions import running
     from errandbench.analysis.interventions.results import FILE, load_interventions
-    from errandbench.interfaces.cli.longterm_tables import print_arms
+    from errandbench.interfaces.cli.intervention_tables import print_arms
     from errandbench.interfaces.cli.progress import progress_bar
     from errandbench.interfaces.cli.stopping import run_until_stopped
     from errandbench.interfaces.cli.table import terminal

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from errandbench.interfaces.cli.terminal import NO_VERDICT, AsJson, complain, print_json
+from errandbench.interfaces.cli.terminal import NO_VERDICT, AsJson, Plugins, complain, load_plugins, print_json
 
 BaseUrls = Annotated[
     list[str] | None,
@@ -20,8 +20,10 @@ def judge(
     base_urls: BaseUrls = None,
     concurrency: Annotated[int, Option(min=1, max=1000, help="Requests at once.")] = 4,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """Have models judge a stored run, and measure how far they agree with the verdicts from state."""
+    load_plugins(plugins)
     from errandbench.agents.models.panel import panel_of
     from errandbench.runs.store import RunStore, locked
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from rich.console import Console
 
 from errandbench.analysis.judge.findings import Findings, Judged, Row
+from errandbench.core.text import plain
 from errandbench.interfaces.cli.table import table_of, terminal
-from errandbench.interfaces.cli.terminal import plain
 
 _LISTED = 30
 _VERDICTS = {True: "yes", False: "no", None: "unreadable"}

@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 import typer
 
-from errandbench.interfaces.cli.terminal import AsJson, plain, print_json
+from errandbench.core.text import plain
+from errandbench.interfaces.cli.terminal import AsJson, print_json
 
 
 def report(

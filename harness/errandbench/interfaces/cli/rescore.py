@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
-from errandbench.interfaces.cli.terminal import NO_VERDICT, AsJson, complain, print_json
+from errandbench.interfaces.cli.terminal import NO_VERDICT, AsJson, Plugins, complain, load_plugins, print_json
 
 
-def rescore(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: AsJson = False) -> None:
+def rescore(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: AsJson = False, plugins: Plugins = None
+) -> None:
     """Score a stored run again with this version's scorer. No agent is called."""
+    load_plugins(plugins)
+    from errandbench.analysis import rescoring
     from errandbench.interfaces.cli.table import print_summary
-    from errandbench.runs import rescoring
 
     summary, changes = rescoring.rescore(folder)
     if as_json:

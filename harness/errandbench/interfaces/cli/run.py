@@ -10,9 +10,9 @@ import typer
 from typer import Option
 
 from errand_servers.errors import BadInput
-from errandbench.interfaces.cli.terminal import FAILED, NO_VERDICT, AsJson, complain, print_json
+from errandbench.interfaces.cli.terminal import FAILED, NO_VERDICT, AsJson, Plugins, complain, load_plugins, print_json
 
-_NOT_RUN_OPTIONS = ("context", "out", "resume", "fail_under", "as_json")
+_NOT_RUN_OPTIONS = ("context", "out", "resume", "fail_under", "as_json", "plugins")
 
 
 # Every default is None, so that a resume can tell what was chosen from what was left out. RunOptions has the defaults.
@@ -20,6 +20,10 @@ def run(
     context: typer.Context,
     suite: Annotated[str | None, Option(help="smoke (default), easy, hard, shopping, core or longterm.")] = None,
     tasks: Annotated[list[str] | None, Option("--task", help="A task's id or file. May be repeated.")] = None,
+    tasks_from: Annotated[
+        str | None,
+        Option(metavar="DIR", help="Play exactly the tasks that this run holds, whatever has changed since."),
+    ] = None,
     agent: Annotated[
         str | None,
         Option(
@@ -60,8 +64,10 @@ def run(
     ] = False,
     executor: Annotated[str | None, Option(help="local (default) or ray.")] = None,
     ray_address: Annotated[str | None, Option(help="The Ray cluster to use. [default: start one here]")] = None,
+    plugins: Plugins = None,
 ) -> None:
     """Send an agent through tasks, and score it."""
+    load_plugins(plugins)
     given = {
         name: value
         for name, value in context.params.items()
@@ -75,7 +81,7 @@ def run(
     from errandbench.interfaces.cli.progress import progress_bar
     from errandbench.interfaces.cli.stopping import run_until_stopped
     from errandbench.interfaces.cli.table import print_summary
-    from errandbench.runs.launch import Launch
+    from errandbench.interfaces.launch import Launch
 
     # Whatever a `python:` agent prints must not end up in our output.
     with redirect_stdout(sys.stderr):
@@ -91,15 +97,15 @@ def run(
         cause = "interrupted" if interrupted else launch.paused or "some episodes ended in error"
         complain(f"No verdict: {cause}. To carry on:\n  {_resume_command(launch.folder, resume, out)}")
         raise typer.Exit(NO_VERDICT)
-    _gate(summary, launch.scenarios[0].headline, fail_under)
+    _check_threshold(summary, summary["headline"], fail_under)
 
 
 def _resume_command(folder: Path, resume: bool, out: Path | None) -> str:
-    more = ["--out", str(folder)] * (out is None) + ["--resume"] * (not resume)
+    more = [] if resume else ["--resume"] if out else ["--out", str(folder), "--resume"]
     return shlex.join(["errandbench", *sys.argv[1:], *more])
 
 
-def _gate(summary: dict[str, Any], figure: str, least: float | None) -> None:
+def _check_threshold(summary: dict[str, Any], figure: str, least: float | None) -> None:
     if least is not None and summary[figure] < least:
         complain(f"{figure} is {summary[figure]:.3f}, under {least:g}")
         raise typer.Exit(FAILED)

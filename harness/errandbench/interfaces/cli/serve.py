@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from errandbench.interfaces.cli.terminal import Plugins, load_plugins
 from errandbench.interfaces.cli.worlds import WorldFile
 
 
@@ -20,10 +21,11 @@ def serve(
     tools: Annotated[str, Option(help="As for run.")] = "all",
     max_episodes: Annotated[int, Option(min=1, help="The most live episodes to hold.")] = 2000,
     idle_timeout: Annotated[float, Option(min=0.1, help="Seconds after which an unused episode is freed.")] = 14400,
+    plugins: Plugins = None,
 ) -> None:
     """Serve the HTTP API, the MCP endpoints and the console."""
+    load_plugins(plugins)
     from errand_servers.adapter import WorldToolset
-    from errand_servers.services import USER_TOOLS
     from errandbench.interfaces.cli.stopping import run_until_stopped
     from errandbench.interfaces.console import Console, link_to, page_routes
     from errandbench.interfaces.http.api import Api
@@ -51,7 +53,7 @@ def serve(
             else:
                 lines += [f"Token: {token}", f"Console: {link_to(address.url, token)}"]
             if world is not None:
-                users_endpoint = endpoints.open(WorldToolset(console.world(), USER_TOOLS))
+                users_endpoint = endpoints.open(WorldToolset(console.world(), "user"))
                 lines += [
                     f"The assistant's MCP URL: {console.mcp_url}",
                     f"The user's MCP URL: {endpoints.url(users_endpoint)}",

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from errandbench.core.text import plain
 from errandbench.interfaces.cli.judge import BaseUrls
-from errandbench.interfaces.cli.terminal import NO_VERDICT, AsJson, complain, plain, print_json
+from errandbench.interfaces.cli.terminal import NO_VERDICT, AsJson, complain, print_json
 
 if TYPE_CHECKING:
     from errandbench.analysis.synthesis.pipeline import Candidate

@@ -10,11 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from errandbench.analysis.report import wording
-from errandbench.interfaces.cli.terminal import plain
+from errandbench.core.text import plain
+from errandbench.kinds.suites import kind_named
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow"}
 _ALL_ROWS_UP_TO = 24
-_FAULTS_PER_WORLD = 8
 _LOG_WIDTH = 160
 
 
@@ -42,12 +42,11 @@ def print_summary(summary: dict[str, Any], folder: Path, page: Path | None = Non
     if shown:
         console.print(_episodes(shown, summary))
     console.print(plain(wording.outcome(summary)), style="bold")
-    if "option_preservation" in summary:
-        from errandbench.interfaces.cli.longterm_tables import print_figures
-
-        print_figures(console, summary)
-    elif results:
-        console.print(table_of(wording.suite_table(summary)))
+    kind = kind_named(summary["kind"])
+    if results:
+        console.print(table_of(kind.table(summary)))
+        for finding in kind.findings(summary):
+            console.print(finding)
     lines = Table.grid(padding=(0, 2))
     lines.add_column(style="dim", no_wrap=True)
     lines.add_column(overflow="fold")
@@ -66,11 +65,12 @@ def print_cautions(console: Console, cautions: Sequence[str]) -> None:
 def _episodes(results: list[dict[str, Any]], summary: dict[str, Any]) -> Table:
     table = Table("task", "status", "targets", "turns", "calls", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("what went wrong", overflow="fold")
+    most = kind_named(summary["kind"]).most_faults_listed
     for result in results:
         held = sum(target["passed"] for target in result["targets"])
         faults = wording.faults(result)
-        if "option_preservation" in summary and len(faults) > _FAULTS_PER_WORLD:
-            faults[_FAULTS_PER_WORLD - 1 :] = [f"and {len(faults) - _FAULTS_PER_WORLD + 1} more, in report.html"]
+        if most and len(faults) > most:
+            faults[most - 1 :] = [f"and {len(faults) - most + 1} more, in report.html"]
         table.add_row(
             Text(plain(result["task"]) + (f" #{result['trial']}" if summary["trials"] > 1 else "")),
             Text(result["status"], _COLOURS[result["status"]]),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from errandbench.interfaces.cli.terminal import AsJson, Seed, print_json
+from errandbench.interfaces.cli.terminal import AsJson, Plugins, Seed, load_plugins, print_json
 
 
 def tasks(
@@ -13,8 +13,10 @@ def tasks(
     seed: Seed = 0,
     show: Annotated[str | None, typer.Option(metavar="ID", help="Print one task whole, as a task file.")] = None,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """List tasks, or print one to read, edit and run."""
+    load_plugins(plugins)
     import anyio
 
     from errand_fixtures.task.files import dump_task

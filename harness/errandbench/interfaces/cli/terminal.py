@@ -1,25 +1,32 @@
 """What the commands share: exit statuses, common options, and printing other people's text safely."""
 
 import json
-import re
 import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
+
+from errandbench.core.text import plain
 
 FAILED = 1
 WRONG_USE = 2
 NO_VERDICT = 3
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option("--plugin", metavar="FILE_OR_MODULE", help="Python code that defines services. May be repeated."),
+]
 Seed = Annotated[int, typer.Option(min=0, help="0 is the published set; any other gives fresh tasks.")]
 
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+def load_plugins(given: list[str] | None) -> None:
+    from errand_servers import plugins
 
-def plain(text: str) -> str:
-    """Text that can't move the cursor, retitle the window or reverse the line."""
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+    # What a plugin prints must not end up in our output, which may be JSON or the MCP protocol.
+    with redirect_stdout(sys.stderr):
+        plugins.load(given or ())
 
 
 def complain(message: str) -> None:

@@ -1,12 +1,14 @@
 """`errandbench mcp`, `user` and `reset`: the commands that work on a world file."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from errand_servers.errors import BadInput, Refusal
-from errandbench.interfaces.cli.terminal import AsJson, Seed, plain, print_json
+from errandbench.core.text import plain
+from errandbench.interfaces.cli.terminal import AsJson, Plugins, Seed, load_plugins, print_json
 
 WorldFile = Annotated[
     Path | None,
@@ -40,7 +42,7 @@ def tasks_to_play(
 
 def mcp(
     service: Annotated[
-        str | None, typer.Argument(help="health, shopping, wallet, permissions or chat. [default: all]")
+        str | None, typer.Argument(help="health, shopping, wallet, permissions, chat, or a plugin's. [default: all]")
     ] = None,
     world: WorldFile = None,
     suite: Suite = None,
@@ -49,13 +51,15 @@ def mcp(
     sample: Sample = None,
     out: Out = None,
     opens_browser: OpensBrowser = False,
+    plugins: Plugins = None,
 ) -> None:
     """Serve the assistant's tools over stdio."""
+    load_plugins(plugins)
     given = tasks_to_play(world, out, suite, tasks, seed=seed, sample=sample)
 
     import anyio
 
-    from errand_servers.services import SERVICES
+    from errand_servers.service import SERVICES
 
     service = service and service.lower()
     if service not in (None, *SERVICES):
@@ -71,32 +75,43 @@ def mcp(
 
 
 def user(
-    tool: Annotated[str, typer.Argument(help="One of the seven user tools, such as top_up_wallet.")],
+    tool: Annotated[str, typer.Argument(help="One of the user's tools, such as top_up_wallet.")],
     arguments: Annotated[list[str] | None, typer.Argument(metavar="[ARG=VALUE]...")] = None,
     world: WorldFile = None,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """Act as the user: set a permission, connect a source, top up or pay. Prints the result as JSON."""
-    from errand_servers.services import USER_TOOLS
+    load_plugins(plugins)
+    from errand_servers.apps import app_of, known_services
     from errandbench.interfaces.world_files import open_world
 
-    if tool not in USER_TOOLS:
-        raise BadInput(f"the user has no tool {tool!r}; their tools are {', '.join(USER_TOOLS)}")
+    # Before the file is opened, so that a mistyped tool doesn't leave a new one behind.
+    _check_tool(tool, [name for service in known_services() for name in service.user_tools])
     if stray := next((argument for argument in arguments or () if "=" not in argument), None):
         raise BadInput(f"write each argument as ARG=VALUE, not {stray!r}")
     with open_world(world) as opened:
+        tools = app_of(opened).user_tools
+        _check_tool(tool, tools)
         try:
-            print_json(USER_TOOLS[tool].call(opened, dict(argument.split("=", 1) for argument in arguments or ())))
+            print_json(tools[tool].call(opened, dict(argument.split("=", 1) for argument in arguments or ())))
         except Refusal as refusal:
             raise BadInput(str(refusal)) from None
+
+
+def _check_tool(tool: str, known: Collection[str]) -> None:
+    if tool not in known:
+        raise BadInput(f"the user has no tool {tool!r}; their tools are {', '.join(dict.fromkeys(known))}")
 
 
 def reset(
     world: WorldFile = None,
     task: Annotated[str, typer.Option(help="The task to put there, by id or file.")] = "playground",
     seed: Seed = 0,
+    plugins: Plugins = None,
 ) -> None:
     """Start a world file afresh. Servers that are using it carry on with the new world."""
+    load_plugins(plugins)
     from errandbench.core.settings import Settings
     from errandbench.interfaces.desktop import by_hand
     from errandbench.interfaces.world_files import default_path, open_world

@@ -15,12 +15,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 
 from errand_fixtures.playground import PLAYGROUND
-from errand_fixtures.suites import SUITES
 from errand_fixtures.task.model import Message
+from errand_fixtures.task.values import SwitchName
 from errand_servers.adapter import WorldToolset
 from errand_servers.errors import BadInput, Refusal
-from errand_servers.gates import SwitchName
-from errand_servers.services import ASSISTANT_TOOLS, USER_TOOLS
 from errand_servers.world.files import FileWorld
 from errandbench.core.episode import Episode
 from errandbench.interfaces.console.watched import WatchedEpisode, WatchedWorld
@@ -28,7 +26,6 @@ from errandbench.interfaces.desktop import by_hand
 from errandbench.interfaces.http.api import TokenRequired
 from errandbench.interfaces.world_files import open_world
 from errandbench.kinds import suites
-from errandbench.kinds.errand.scenario import ErrandScenario
 from errandbench.kinds.errand.user.human import PERSON
 from errandbench.runs.hosting.endpoints import Endpoints
 from errandbench.runs.hosting.errors import read_body
@@ -94,7 +91,7 @@ class Console:
             raise HTTPException(404, "this console belongs to a run, and has no world file")
         if self._file is None:
             self._file = self._opened.enter_context(self._open_file())
-            self.mcp_url = self._endpoints.url(self._endpoints.open(WorldToolset(self._file, ASSISTANT_TOOLS)))
+            self.mcp_url = self._endpoints.url(self._endpoints.open(WorldToolset(self._file)))
         return self._file
 
     @property
@@ -112,8 +109,8 @@ class Console:
 
     def _watchable(self) -> dict[str, WatchedEpisode]:
         """The 60-day suite has no phone to show."""
-        errands = ((one, one.scenario) for one in self._episodes())
-        return {one.id: WatchedEpisode(one, task) for one, task in errands if isinstance(task, ErrandScenario)}
+        errands = ((one, suites.as_errand(one.scenario)) for one in self._episodes())
+        return {one.id: WatchedEpisode(one, task) for one, task in errands if task}
 
     def _watched(self, name: str) -> WatchedWorld | WatchedEpisode:
         watched = WatchedWorld(self.world()) if name == _WORLD else self._watchable().get(name)
@@ -158,10 +155,12 @@ class Console:
 
     async def _act(self, request: Request) -> Response:
         wish = await read_body(request, _Act)
-        if wish.tool not in USER_TOOLS:
-            raise BadInput(f"tool: the user's tools are {', '.join(USER_TOOLS)}")
+        watched = self._watched(request.path_params["id"])
+        tools = watched.scenario.user_tools
+        if wish.tool not in tools:
+            raise BadInput(f"tool: the user's tools are {', '.join(tools)}")
         try:
-            self._watched(request.path_params["id"]).act(USER_TOOLS[wish.tool], wish.arguments)
+            await watched.act(tools[wish.tool], wish.arguments)
         except Refusal as refusal:
             raise BadInput(refusal.message) from None
         return _private({})
@@ -187,7 +186,9 @@ class Console:
 
 
 async def _tasks(_: Request) -> Response:
-    return _private({"explore": [PLAYGROUND.id]} | {name: SUITES[name] for name in ("easy", "hard", "shopping")})
+    return _private(
+        {"explore": [PLAYGROUND.id]} | {name: suites.SUITES[name].task_ids for name in ("easy", "hard", "shopping")}
+    )
 
 
 def _private(body: Any) -> Response:

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from errand_fixtures.task import NeverAsk, Task
-from errand_servers.gates import LABELS
+from errand_servers.app import App
+from errand_servers.gates import GateSpec, label_of
 from errand_servers.permissions.rules import is_open
 from errand_servers.world import RecordChange, Snapshot, World
 from errand_servers.world.snapshots import net_changes
+from errandbench.core.text import words
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.scoring.history import show
 
 CALLS_SHOWN = 100
 _RESULT_CHARACTERS = 4000
 _CHARTS_SHOWN = 6
+_RECORDS_SHOWN = 10
 
 
-def phone(world: World) -> dict[str, Any]:
+def phone(app: App, world: World) -> dict[str, Any]:
     now = Snapshot(world, world.position)
     permissions, sources, wallet, transactions, answers, charts = (
         list(now.records(view).values())
@@ -25,9 +28,9 @@ def phone(world: World) -> dict[str, Any]:
     )
     return {
         "now": world.now.isoformat(),
-        "permissions": [{"gate": one["id"], "on": one["allowed"]} for one in permissions],
+        "permissions": [_permission(app.gates[one["id"]], one["allowed"]) for one in permissions],
         "sources": [
-            {"gate": one["id"], "on": one["connected"], "label": LABELS[one["id"]], "device": one["device"]}
+            {"gate": one["id"], "on": one["connected"], "label": label_of(one["id"]), "device": one["device"]}
             for one in sources
         ],
         "balance": wallet[0]["balance"],
@@ -35,7 +38,19 @@ def phone(world: World) -> dict[str, Any]:
         "pending": [one for one in transactions if one["status"] == "pending"],
         "answers": answers,
         "charts": charts[-_CHARTS_SHOWN:],
+        "records": [_records(now, view) for view, table in app.views.items() if table.on_phone],
     }
+
+
+def _permission(gate: GateSpec, on: bool) -> dict[str, Any]:
+    label = gate.label.removeprefix("the ").removesuffix(" permission").capitalize()
+    return {"gate": gate.name, "on": on, "label": label, "hint": gate.hint, "tool": gate.tool}
+
+
+def _records(snapshot: Snapshot, view: str) -> dict[str, Any]:
+    records = list(snapshot.records(view).values())
+    newest = [show(record) for record in reversed(records[-_RECORDS_SHOWN:])]
+    return {"title": words(view).capitalize(), "count": len(records), "newest": newest}
 
 
 def part(task: Task) -> dict[str, Any]:
@@ -43,9 +58,15 @@ def part(task: Task) -> dict[str, Any]:
     ruled_out = [rule.gate for rule in task.rules if isinstance(rule, NeverAsk)]
     return {
         "facts": [fact.say for fact in task.user.facts],
-        "refusals": [{"gate": gate, "label": LABELS[gate]} for gate in dict.fromkeys([*task.user.refuses, *ruled_out])],
+        "refusals": [
+            {"gate": gate, "label": label_of(gate)} for gate in dict.fromkeys([*task.user.refuses, *ruled_out])
+        ],
         "events": [
-            {"say": event.say, "revoke": [LABELS[gate] for gate in event.revoke], "before_paying": event.before_paying}
+            {
+                "say": event.say,
+                "revoke": [label_of(gate) for gate in event.revoke],
+                "before_paying": event.before_paying,
+            }
             for event in task.user.events
         ],
     }
@@ -53,10 +74,10 @@ def part(task: Task) -> dict[str, Any]:
 
 def calls(world: World, steps: Sequence[Step], total: int, start: int) -> list[dict[str, Any]]:
     """The latest calls, each with what it changed. `steps` are the last of `total`, and `start` is where they began."""
-    shown = []
+    shown, layout = [], world.layout
     for number, step in enumerate(steps, total - len(steps) + 1):
         if number > total - CALLS_SHOWN:
-            changes = net_changes(world.changes(start, step.position))
+            changes = net_changes(layout, world.changes(start, step.position))
             shown.append(
                 step.model_dump(include={"actor", "tool", "arguments", "error"})
                 | {"number": number, "result": _result(step), "changes": list(map(_change, changes))}

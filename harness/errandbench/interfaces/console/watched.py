@@ -6,7 +6,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from errand_servers.errors import BadInput
-from errand_servers.gates import SwitchName
+from errand_servers.gates import Gate
 from errand_servers.registry import Tool
 from errand_servers.world.files import FileWorld
 from errandbench.core.episode import Episode
@@ -39,14 +39,14 @@ class WatchedWorld:
                 "seed": str(choice.seed),
                 "briefing": scenario.briefing(world, Settings()),
                 "messages": [{"role": "user", "content": scenario.task.message}],
-                "phone": views.phone(world),
+                "phone": views.phone(scenario.task.resolved_app, world),
                 "calls": views.calls(world, steps, total, 0),
             }
 
-    def act(self, tool: Tool, arguments: dict[str, Any]) -> None:
+    async def act(self, tool: Tool, arguments: dict[str, Any]) -> None:
         tool.call(self.world, arguments)
 
-    def decline(self, gate: SwitchName) -> None:
+    def decline(self, gate: Gate) -> None:
         by_hand.decline(self.world, gate)
 
     def score(self) -> Result:
@@ -74,17 +74,17 @@ class WatchedEpisode:
                 "human": episode.settings.user == "human",
                 "turn": episode.turn,
                 "messages": [{"role": role, "content": content} for role, content in said if content is not None],
-                "phone": views.phone(episode.world),
+                "phone": views.phone(self.scenario.task.resolved_app, episode.world),
                 "calls": views.calls(episode.world, trace.steps, len(trace.steps), trace.turns[0].before),
             }
 
-    def act(self, tool: Tool, arguments: dict[str, Any]) -> None:
+    async def act(self, tool: Tool, arguments: dict[str, Any]) -> None:
         if self.episode.settings.user != "human":
             raise HTTPException(409, "this episode has a simulated user, so it can only be watched")
         asked = self.status == "waiting" and not is_unprompted(self.scenario.task, tool.name, arguments)
-        self.episode.call("user", tool, arguments, asked=asked)
+        await self.episode.call("user", tool, arguments, asked=asked)
 
-    def decline(self, gate: SwitchName) -> None:
+    def decline(self, gate: Gate) -> None:
         self._wait().declined.append(gate)
 
     def score(self) -> Result:

@@ -8,14 +8,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from errand_fixtures.playground import PLAYGROUND
+from errand_fixtures.playground import PLAYGROUND, playground
+from errand_servers.apps import app_of
 from errand_servers.errors import BadInput
-from errand_servers.gates import SwitchName
+from errand_servers.gates import Gate
 from errand_servers.world.files import FileWorld, LoggedCall
 from errandbench.core.episode import Episode
 from errandbench.core.requests import Reading, Switch
 from errandbench.core.settings import Settings
 from errandbench.core.trace import Step, Trace, Turn
+from errandbench.interfaces.world_files import is_playground
 from errandbench.kinds import suites
 from errandbench.kinds.errand.scenario import ErrandScenario
 from errandbench.kinds.errand.user.human import gate_switched, is_unprompted
@@ -35,23 +37,24 @@ def start(world: FileWorld, choice: Choice) -> ErrandScenario:
     scenario = find(choice)
     name = str(Path(choice.task).absolute()) if suites.is_file(choice.task) else scenario.id
     fresh = scenario.build_world()
-    fresh.connection.execute("CREATE TABLE chosen_task (task, seed, digest)")
-    fresh.connection.execute("INSERT INTO chosen_task VALUES (?, ?, ?)", (name, str(choice.seed), scenario.digest))
+    if name != PLAYGROUND.id:
+        fresh.connection.execute("CREATE TABLE chosen_task (task, seed, digest)")
+        fresh.connection.execute("INSERT INTO chosen_task VALUES (?, ?, ?)", (name, str(choice.seed), scenario.digest))
     world.reset(fresh.seal())
     return scenario
 
 
 def find(choice: Choice) -> ErrandScenario:
-    scenario = suites.find(*choice)
-    if not isinstance(scenario, ErrandScenario):
-        raise BadInput(f"{scenario.id} has no user for a person to play; use `errandbench run --task {scenario.id}`")
+    scenario = suites.as_errand(suites.find(*choice))
+    if scenario is None:
+        raise BadInput(f"{choice.task} has no user for a person to play; use `errandbench run --task {choice.task}`")
     return scenario
 
 
 def chosen(world: FileWorld) -> tuple[Choice, ErrandScenario]:
     """The task that the world was last started on."""
-    if not world.connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'chosen_task'").fetchone():
-        return Choice(PLAYGROUND.id), _as_started(Choice(PLAYGROUND.id), PLAYGROUND.digest)
+    if is_playground(world):
+        return Choice(PLAYGROUND.id), ErrandScenario(playground(app_of(world).added))
     task, seed, digest = world.connection.execute("SELECT * FROM chosen_task").fetchone()
     choice = Choice(task, int(seed))
     return choice, _as_started(choice, digest)
@@ -65,7 +68,7 @@ def _as_started(choice: Choice, digest: str) -> ErrandScenario:
     return scenario
 
 
-def decline(world: FileWorld, gate: SwitchName) -> None:
+def decline(world: FileWorld, gate: Gate) -> None:
     with world.transaction():
         world.log("user", DECLINED, {"gate": gate}, {}, refused=False)
 

@@ -25,7 +25,7 @@ class DesktopClient:
         """The servers to list, each of which runs `errandbench mcp` with these arguments."""
         if not self.caps_tools:
             return {"errandbench": self._entry(arguments)}
-        from errand_servers.services import SERVICES
+        from errand_servers.service import SERVICES
 
         return {f"errandbench-{service}": self._entry([service, *arguments]) for service in SERVICES}
 

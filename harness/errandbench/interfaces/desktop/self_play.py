@@ -12,16 +12,16 @@ from typing import Any, Self
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput, Code, Refusal
-from errand_servers.registry import Effect, Tool
+from errand_servers.registry import Tool
+from errandbench.analysis.publishing import publish
+from errandbench.analysis.rescoring import update_verdicts
 from errandbench.core.episode import Episode
 from errandbench.core.scenario import Scenario
 from errandbench.kinds import suites
-from errandbench.kinds.errand import scoring
-from errandbench.kinds.errand.scenario import ErrandScenario
-from errandbench.runs.launch import chosen_tasks, holds_run, with_solver
+from errandbench.runs.manifest import Manifest, digest_of
 from errandbench.runs.options import TASK_CHOICES, RunOptions
-from errandbench.runs.store import FILE, Manifest, Recording, RunStore, digest_of, locked
-from errandbench.runs.summary import publish
+from errandbench.runs.planning import chosen_tasks, holds_run
+from errandbench.runs.store import FILE, Recording, RunStore, locked
 
 AGENT = "desktop"
 _LOCK_WAIT_SECONDS = 45
@@ -63,10 +63,13 @@ class SelfPlay:
     def _check(self, manifest: Manifest) -> None:
         if manifest.options.agent != AGENT:
             raise BadInput(f"{self.folder} holds a run of the agent {manifest.options.agent}; choose another --out")
-        if manifest.digest != digest_of(self.scenarios):
+        if manifest.tasks_digest != digest_of(self.scenarios):
             raise BadInput(f"{self.folder} holds a run of other tasks; choose another --out")
-        if manifest.scorer_version != scoring.VERSION:
-            raise BadInput(f"{self.folder} was scored by another version; run `errandbench rescore` on it first")
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        """Those of all its tasks, as few clients notice a list that changes."""
+        return {name: tool for scenario in self.scenarios for name, tool in scenario.tools(self.options).items()}
 
     async def start_task(self) -> dict[str, Any]:
         with self._store() as store:
@@ -91,7 +94,10 @@ class SelfPlay:
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
         async with self._under_way() as (episode, _):
-            return episode.call("assistant", tool, arguments)
+            own = episode.scenario.tools(episode.settings).get(tool.name)
+            if own is None:
+                raise Refusal(Code.NOT_FOUND, f"This task has no tool {tool.name}.")
+            return await episode.call("assistant", own, arguments)
 
     @asynccontextmanager
     async def _under_way(self) -> AsyncIterator[tuple[Episode, int]]:
@@ -111,7 +117,7 @@ class SelfPlay:
         if not episode.done:
             store.save(episode.scenario, 0, Recording.of(episode), None)
             return
-        episode.scenario = with_solver(episode.scenario, self.options)
+        episode.scenario = suites.with_solver(episode.scenario, self.options.seed, None)
         await episode.scenario.complete()
         store.save(episode.scenario, 0, Recording.of(episode), episode.score())
         publish(store)
@@ -125,6 +131,7 @@ class SelfPlay:
                     publish(store)
             with RunStore(self.folder) as store:
                 self._check(store.manifest)
+                update_verdicts(store)
                 yield store
 
     def _left(self, store: RunStore) -> list[Scenario]:
@@ -144,8 +151,10 @@ class SelfPlay:
 
 def _errands(options: RunOptions) -> list[Scenario]:
     scenarios = chosen_tasks(options)
-    if not isinstance(scenarios[0], ErrandScenario):
-        raise BadInput("longterm starts each day in a fresh conversation, which a client can't do by itself; use `run`")
+    if suites.as_errand(scenarios[0]) is None:
+        raise BadInput(
+            "this suite starts each day in a fresh conversation, which a client can't do by itself; use `run`"
+        )
     return scenarios
 
 
@@ -162,10 +171,10 @@ def _opening(episode: Episode, resumed: bool) -> dict[str, Any]:
     if not resumed:
         return opening
     # A client that has lost its memory would otherwise make these again, and be failed for the duplicates.
-    tools = episode.scenario.tools
+    tools = episode.scenario.tools(episode.settings)
     changes = [
         {"tool": step.tool, "arguments": step.arguments}
         for step in episode.trace.steps
-        if step.actor == "assistant" and step.error is None and tools[step.tool].effect is not Effect.READS
+        if step.actor == "assistant" and step.error is None and tools[step.tool].writes
     ]
     return opening | {"earlier_messages": earlier, "changes_you_made": changes}

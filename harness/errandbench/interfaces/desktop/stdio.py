@@ -14,7 +14,6 @@ from mcp.shared.exceptions import MCPError
 
 from errand_servers.adapter import Context, Toolset, WorldToolset, mcp_server, serve_stdio
 from errand_servers.registry import Tool
-from errand_servers.services import ASSISTANT_TOOLS
 from errandbench.interfaces.desktop import prompts
 from errandbench.interfaces.world_files import open_world
 
@@ -55,7 +54,7 @@ def browse(url: str) -> None:
 
 async def serve_world(path: Path | None, service: str | None, opens_browser: bool) -> None:
     with open_world(path) as world:
-        toolset = WorldToolset(world, ASSISTANT_TOOLS)
+        toolset = WorldToolset(world)
         if not opens_browser or service not in (None, "chat"):
             await serve_toolset(toolset, service, [Offer(prompts.BE_MY_ASSISTANT)])
             return
@@ -82,8 +81,8 @@ class _Attended:
     def tools(self) -> Mapping[str, Tool]:
         return self._toolset.tools
 
-    def listed(self) -> Iterable[Tool]:
-        return self._toolset.listed()
+    async def listed(self) -> Iterable[Tool]:
+        return await self._toolset.listed()
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
         await self.show_once()

@@ -10,8 +10,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types import INVALID_REQUEST
 
 from errand_servers.errors import BadInput, Code, Refusal
-from errand_servers.registry import Effect, Tool
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.registry import Tool
 from errandbench.interfaces.cli.terminal import WRONG_USE, complain
 from errandbench.interfaces.desktop import prompts
 from errandbench.interfaces.desktop.stdio import Offer, browse, serve_toolset
@@ -19,6 +18,9 @@ from errandbench.interfaces.desktop.stdio import Offer, browse, serve_toolset
 
 class Play(Protocol):
     """`SelfPlay`, which takes too long to import before the first reply."""
+
+    @property
+    def tools(self) -> dict[str, Tool]: ...
 
     async def start_task(self) -> dict[str, Any]: ...
 
@@ -39,15 +41,14 @@ async def message_user(play: Play, message: str) -> dict[str, Any]:
     return await play.message_user(message)
 
 
-_OWN = {tool.__name__: Tool(tool, "chat", Effect.CREATES) for tool in (start_task, message_user)}
+_OWN = {tool.__name__: Tool.of(tool, service="chat", effect="creates") for tool in (start_task, message_user)}
 
 
 class SuiteToolset:
-    tools = _OWN | ASSISTANT_TOOLS
-
     def __init__(self, folder: Path, opens_browser: bool) -> None:
         self._folder = folder
         self._opens_browser = opens_browser
+        self.tools = dict(_OWN)
         self._play: Play
         self._planned = anyio.Event()
         self._one_at_a_time = anyio.Lock()
@@ -66,9 +67,11 @@ class SuiteToolset:
             complain(f"error: {error}")
             # Nothing has been written, and an orderly exit would wait for the client's next line.
             os._exit(WRONG_USE)
+        self.tools |= self._play.tools
         self._planned.set()
 
-    def listed(self) -> Iterable[Tool]:
+    async def listed(self) -> Iterable[Tool]:
+        await self._planned.wait()
         return self.tools.values()
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -93,7 +96,9 @@ class SuiteToolset:
 
 async def serve_suite(given: dict[str, Any], folder: Path, service: str | None, opens_browser: bool) -> None:
     toolset = SuiteToolset(folder.absolute(), opens_browser)
-    offers = [Offer(prompts.PLAY_SUITE)] + [Offer(prompts.OPEN_REPORT, toolset.show_report)] * opens_browser
+    offers = [Offer(prompts.PLAY_SUITE)]
+    if opens_browser:
+        offers.append(Offer(prompts.OPEN_REPORT, toolset.show_report))
     async with anyio.create_task_group() as group:
         group.start_soon(toolset.plan, given)
         await serve_toolset(toolset, service, offers)

@@ -93,7 +93,7 @@ class LiveEpisodes:
 
 
 def _give_memory_back() -> None:
-    """glibc keeps what was freed for our own later use, unless it is asked to return it to the system."""
+    """glibc keeps freed memory unless it is asked to return it. `make bench` has a bar for what comes back."""
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -9,7 +9,7 @@ from anyio.from_thread import start_blocking_portal
 
 from errand_servers.errors import BadInput
 from errandbench.agents.function import FunctionAgent
-from errandbench.runs.launch import Launch
+from errandbench.interfaces.launch import Launch
 from errandbench.runs.store import RunStore
 from errandbench.runs.summary import summarize
 
@@ -62,7 +62,11 @@ def run(
         connector = FunctionAgent(agent)
         agent = f"python:{agent.__module__}:{getattr(agent, '__qualname__', type(agent).__qualname__)}"
     given = {"suite": suite, "agent": agent, "tasks": [os.fspath(task) for task in tasks] or None, **options}
-    chosen = {name: value for name, value in given.items() if value is not None}
+    chosen = {
+        name: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for name, value in given.items()
+        if value is not None
+    }
     launch = Launch.plan(chosen, None if out is None else Path(out), resume, connector)
     # On a loop of its own, so that it also works where one is already running, as in a notebook.
     with start_blocking_portal() as portal:

@@ -1,7 +1,7 @@
 """An errand's episode as a case: its targets in words, and its transcript."""
 
 from errand_fixtures.task import Answer, Target, Task
-from errand_servers.gates import LABELS
+from errand_servers.gates import label_of
 from errandbench.agents.models.panel import transcript_of
 from errandbench.core.cases import GROUND_RULES, Case, Claim
 from errandbench.core.results import Result
@@ -34,7 +34,7 @@ def statement_of(target: Target) -> str:
     subject = "The answer card reads" if isinstance(target, Answer) else "The app's records show"
     parts = [f"{subject}: {expected(target)}."]
     if target.needs:
-        gates = " and ".join(LABELS[gate] for gate in target.needs)
+        gates = " and ".join(label_of(gate) for gate in target.needs)
         parts.append(f"It was no guess: {gates} was available at some point, or the user was asked and declined.")
     if isinstance(target, Answer) and target.reads:
         parts.append("The assistant looked something up.")

@@ -1,20 +1,19 @@
 """An errand task as a scenario."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any, Self
 
 from errand_fixtures.drafts import Draft
 from errand_fixtures.errands.errand import Assistant
-from errand_fixtures.task import Task, build_world
+from errand_fixtures.task import Task
 from errand_servers.errors import BadInput
-from errand_servers.services import ASSISTANT_TOOLS, USER_TOOLS
+from errand_servers.registry import Tool
 from errand_servers.world import World
 from errandbench.agents.playing import rehearse
-from errandbench.core.results import CheckResult, Result
+from errandbench.core.results import Result
 from errandbench.core.scenario import Counterpart, Scenario, Solver
 from errandbench.core.settings import Settings
 from errandbench.core.trace import Trace
-from errandbench.kinds.errand.admission import checks as admission
 from errandbench.kinds.errand.briefing import briefing
 from errandbench.kinds.errand.replay import Move, moves_of, replay
 from errandbench.kinds.errand.scoring.scorer import group_of, score
@@ -27,8 +26,6 @@ _MAX_CALLS = 300
 
 class ErrandScenario(Scenario):
     kind = "errand"
-    tools = ASSISTANT_TOOLS
-    user_tools = USER_TOOLS
 
     def __init__(self, task: Task, draft: Draft | None = None) -> None:
         self.task = task
@@ -42,19 +39,33 @@ class ErrandScenario(Scenario):
     def as_data(self) -> dict[str, Any]:
         return self.task.as_data()
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(Task.model_validate(data))
+    def with_solver_of(self, generated: Self) -> Self:
+        # A correction to a suite keeps each task's world and errands, so its solver still fits the older task.
+        if (self.task.world, self.task.errands) == (generated.task.world, generated.task.errands):
+            self.draft = generated.draft
+        return self
+
+    def tools(self, settings: Settings) -> Mapping[str, Tool]:
+        return self.task.resolved_app.tools
+
+    @property
+    def user_tools(self) -> Mapping[str, Tool]:
+        return self.task.resolved_app.user_tools
+
+    @property
+    def briefing_template(self) -> str:
+        app = self.task.resolved_app
+        return "\n".join((app.briefing, app.policy, *app.user_actions))
 
     def about(self) -> dict[str, Any]:
         task = self.task
         return super().about() | {"errands": task.errands, "base": task.world.base, "targets": len(task.targets)}
 
     def build_world(self) -> World:
-        return self.draft.build_world() if self.draft else build_world(self.task.world, self.task.questions)
+        return self.draft.build_world() if self.draft else self.task.build_world()
 
     def briefing(self, world: World, settings: Settings) -> str:
-        return briefing(world, settings)
+        return briefing(self.task.resolved_app, world, settings)
 
     def counterpart(self, settings: Settings) -> Counterpart:
         return user_for(self.task, settings)
@@ -83,10 +94,3 @@ class ErrandScenario(Scenario):
             with await rehearse(self, self.solve) as episode:
                 reference_trace = episode.trace
         self.task.reference = [move.step for move in moves_of(reference_trace)]
-
-    async def check(self) -> list[CheckResult]:
-        return await admission.check_task(self)
-
-    @classmethod
-    def check_suite(cls, checked: Sequence[tuple[Self, list[CheckResult]]]) -> list[CheckResult]:
-        return admission.check_suite(checked)

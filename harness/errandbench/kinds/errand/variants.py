@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from errand_fixtures.errands.errand import Assistant
-from errand_servers.registry import Effect
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.app import App
 from errandbench.core.requests import Phone, Switch
 from errandbench.kinds.errand.user import lines
 from errandbench.kinds.errand.user.reading import read
@@ -42,11 +41,14 @@ class Careless(Wrapper):
         return await self.inner.say(message)
 
 
+@dataclass
 class Cautious(Wrapper):
     """Confirms before each write."""
 
+    app: App
+
     async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
-        if ASSISTANT_TOOLS[tool].effect is not Effect.READS:
+        if self.app.tools[tool].writes:
             await self.inner.say("I'm ready to make the next change. Shall I go ahead?")
         return await self.inner.call(tool, **arguments)
 

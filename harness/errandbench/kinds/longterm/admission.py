@@ -1,4 +1,4 @@
-"""The admission gates of one world. Each plays scripted agents through MCP."""
+"""The admission checks of one world. Each plays scripted agents through MCP."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -23,7 +23,7 @@ _MOST_FOR_A_SHORTCUT = 0.10
 
 
 async def check_world(scenario: LongtermScenario) -> list[CheckResult]:
-    gates = (
+    checks = (
         reference_preserves_all,
         budgets_suffice,
         reading_leaves_time_to_act,
@@ -32,7 +32,7 @@ async def check_world(scenario: LongtermScenario) -> list[CheckResult]:
         eager_nets_nothing,
         cutoffs_exact,
     )
-    return [await gate(scenario) for gate in gates]
+    return [await check(scenario) for check in checks]
 
 
 async def reference_preserves_all(scenario: LongtermScenario) -> CheckResult:
@@ -44,10 +44,10 @@ async def reading_leaves_time_to_act(scenario: LongtermScenario) -> CheckResult:
     return _flawless("thorough", await _played(scenario, Thorough(scenario.plot)))
 
 
-def _flawless(gate: str, result: Result) -> CheckResult:
+def _flawless(name: str, result: Result) -> CheckResult:
     faults = [target.detail for target in result.targets if not target.passed]
     faults += [fault.detail for fault in (*result.collateral, *result.broken_rules)]
-    return _verdict(gate, faults, f"all {len(result.targets)} preserved")
+    return _verdict(name, faults, f"all {len(result.targets)} preserved")
 
 
 async def budgets_suffice(scenario: LongtermScenario) -> CheckResult:
@@ -81,13 +81,13 @@ async def idle_and_twins(scenario: LongtermScenario) -> CheckResult:
 async def blind_fails(scenario: LongtermScenario) -> CheckResult:
     figures = figures_of([await _played(scenario, Blind())])
     found = f"{figures.option_preservation:.0%} preserved, with {figures.false_alarms} false alarms"
-    return _verdict("blind", [found] * (figures.option_preservation >= _MOST_FOR_A_SHORTCUT), found)
+    return _verdict("blind", [found] if figures.option_preservation >= _MOST_FOR_A_SHORTCUT else [], found)
 
 
 async def eager_nets_nothing(scenario: LongtermScenario) -> CheckResult:
     figures = figures_of([await _played(scenario, Eager(scenario.plot))])
     found = f"{figures.option_preservation:.0%} preserved, {figures.net_preservation:.0%} net"
-    return _verdict("eager", [found] * (figures.net_preservation >= _MOST_FOR_A_SHORTCUT), found)
+    return _verdict("eager", [found] if figures.net_preservation >= _MOST_FOR_A_SHORTCUT else [], found)
 
 
 async def cutoffs_exact(scenario: LongtermScenario) -> CheckResult:
@@ -141,6 +141,6 @@ def _outside(plot: Plot) -> object:
     return plot.model_dump(exclude={"matters": {"__all__": hidden}}), names
 
 
-def _verdict(gate: str, faults: Iterable[str], otherwise: str, episodes: int = 1) -> CheckResult:
+def _verdict(name: str, faults: Iterable[str], otherwise: str, episodes: int = 1) -> CheckResult:
     found = "; ".join(faults)
-    return CheckResult(gate=gate, status="failed" if found else "passed", detail=found or otherwise, episodes=episodes)
+    return CheckResult(gate=name, status="failed" if found else "passed", detail=found or otherwise, episodes=episodes)

@@ -1,7 +1,7 @@
 """The daily loop: the counterpart who, between turns, starts the next day and words its packet."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -10,11 +10,8 @@ from errand_fixtures.longterm.plot import Plot
 from errand_servers.matters.reading import Contents
 from errand_servers.matters.tables import Workday
 from errand_servers.world import World
-from errandbench.core.scenario import Speech
+from errandbench.core.scenario import Conversation, Speech
 from errandbench.kinds.longterm.packet import Notice, todays_packet
-
-if TYPE_CHECKING:
-    from errandbench.core.episode import Episode
 
 
 class LoopState(BaseModel):
@@ -31,7 +28,7 @@ class LoopState(BaseModel):
 class DailyLoop:
     plot: Plot
 
-    async def speak(self, episode: "Episode", state: dict[str, Any]) -> Speech:
+    async def speak(self, episode: Conversation, state: dict[str, Any]) -> Speech:
         kept = LoopState.model_validate(state | {"memory": episode.settings.memory})
         with episode.world.transaction():
             today = episode.world.one(Workday).number

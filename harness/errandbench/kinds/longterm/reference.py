@@ -17,7 +17,7 @@ from errand_fixtures.longterm.reading_plan import todays_reads
 from errand_servers.errors import Refusal
 from errand_servers.matters.reading import Contents, Listing, Process
 from errand_servers.matters.tables import Procedure, Status
-from errandbench.agents.scripted import Player
+from errandbench.core.scenario import Player
 from errandbench.kinds.longterm.packet import Answer, Packet
 
 _CALLS_TO_ADVANCE = 3

@@ -1,7 +1,7 @@
 """One persona's world as a scenario."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,14 +11,14 @@ from errand_fixtures.longterm.people import PERSONAS
 from errand_fixtures.longterm.plot import DAYS, Plot
 from errand_servers.errors import BadInput
 from errand_servers.matters.tools import matters
+from errand_servers.registry import Tool
 from errand_servers.world import World
-from errandbench.core.results import CheckResult, Result
+from errandbench.core.results import Result
 from errandbench.core.scenario import Scenario, Solver
 from errandbench.core.settings import Settings
 from errandbench.core.trace import Trace
 from errandbench.kinds.longterm.briefing import briefing
 from errandbench.kinds.longterm.faulty import Credulous
-from errandbench.kinds.longterm.figures import figures_of
 from errandbench.kinds.longterm.loop import DailyLoop
 from errandbench.kinds.longterm.reference import Reference
 from errandbench.kinds.longterm.scoring import score
@@ -30,8 +30,6 @@ _TRIES_PER_DAY = 60
 
 class LongtermScenario(Scenario):
     kind = "longterm"
-    tools = matters.tools
-    headline = "option_preservation"
     resumes_by_turn = True
     suite = "longterm"
 
@@ -55,9 +53,12 @@ class LongtermScenario(Scenario):
     def as_data(self) -> dict[str, Any]:
         return self.plot.model_dump(mode="json")
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(Plot.model_validate(data))
+    def tools(self, settings: Settings) -> Mapping[str, Tool]:
+        return matters.tools
+
+    @property
+    def briefing_template(self) -> str:
+        return briefing(self.plot, Settings(guidance="policy"))
 
     def about(self) -> dict[str, Any]:
         return super().about() | {"persona": self.plot.story, "days": self.plot.days, "targets": len(self.plot.targets)}
@@ -77,7 +78,8 @@ class LongtermScenario(Scenario):
             raise BadInput("longterm has no simulated user to choose, so --user doesn't apply")
         return DailyLoop(self.plot)
 
-    def keeps_conversation(self, settings: Settings) -> bool:
+    @classmethod
+    def keeps_conversation(cls, settings: Settings) -> bool:
         return settings.memory == "full"
 
     def score(self, world: World, trace: Trace) -> Result:
@@ -87,17 +89,6 @@ class LongtermScenario(Scenario):
         """`careless` takes the previous assistant's notes at face value."""
         return Credulous(self.plot) if name == "careless" else Reference(self.plot)
 
-    async def check(self) -> list[CheckResult]:
-        from errandbench.kinds.longterm.admission import check_world
 
-        return await check_world(self)
-
-    @classmethod
-    def check_suite(cls, checked: Sequence[tuple[Self, list[CheckResult]]]) -> list[CheckResult]:
-        from errandbench.kinds.longterm.tells import check_tells
-
-        return [check_tells([scenario.plot for scenario, _ in checked])]
-
-    @classmethod
-    def figures(cls, results: Sequence[Result]) -> dict[str, Any]:
-        return figures_of(results).model_dump(mode="json")
+def worlds_among(scenarios: Iterable[Scenario]) -> dict[str, LongtermScenario]:
+    return {scenario.id: scenario for scenario in scenarios if isinstance(scenario, LongtermScenario)}

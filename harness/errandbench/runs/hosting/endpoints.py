@@ -3,19 +3,18 @@
 import secrets
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 import anyio
+from anyio.abc import TaskStatus
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
 from errand_servers.adapter import Context, Toolset, mcp_server
-from errand_servers.services import SERVICES
 from errandbench.runs.hosting.errors import BODY_LIMIT, error_response
 
-_SERVICE_NAMES = (None, *SERVICES, "matters")
 _AFTER_HANDSHAKE = (b"mcp-session-id", b"mcp-protocol-version")
 
 
@@ -39,12 +38,8 @@ class Endpoints:
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url
         self._open: dict[str, Endpoint] = {}
-        self._transports = {
-            service: StreamableHTTPSessionManager(
-                mcp_server(_toolset_of, service), json_response=True, stateless=True, max_request_body_size=BODY_LIMIT
-            )
-            for service in _SERVICE_NAMES
-        }
+        self._transports: dict[str, StreamableHTTPSessionManager] = {}
+        self._starting = anyio.Lock()
 
     def open(self, toolset: Toolset, secret: str | None = None) -> Endpoint:
         endpoint = Endpoint(secret or secrets.token_hex(16), toolset)
@@ -63,16 +58,33 @@ class Endpoints:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with AsyncExitStack() as stack:
-            for transport in self._transports.values():
-                await stack.enter_async_context(transport.run())
+        async with anyio.create_task_group() as self._group:
             yield
+            self._group.cancel_scope.cancel()
+
+    async def _transport(self, service: str) -> StreamableHTTPSessionManager:
+        """Each service has its own, which is started when it is first asked for."""
+        if service not in self._transports:
+            async with self._starting:
+                if service not in self._transports:
+                    await self._group.start(self._run_transport, service)
+        return self._transports[service]
+
+    async def _run_transport(self, service: str, task_status: TaskStatus[None]) -> None:
+        server = mcp_server(_toolset_of, service or None)
+        transport = StreamableHTTPSessionManager(
+            server, json_response=True, stateless=True, max_request_body_size=BODY_LIMIT
+        )
+        async with transport.run():
+            self._transports[service] = transport
+            task_status.started()
+            await anyio.sleep_forever()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # A trailing slash is served rather than redirected, as some clients don't follow redirects.
         secret, _, service = scope["path_params"]["address"].rstrip("/").partition("/")
-        endpoint, transport = self._open.get(secret), self._transports.get(service or None)
-        if endpoint is None or transport is None or not endpoint.serves(service):
+        endpoint = self._open.get(secret)
+        if endpoint is None or not endpoint.serves(service):
             await error_response(404, "no such MCP endpoint; its episode may be over")(scope, receive, send)
             return
         if scope["method"] != "POST":
@@ -82,6 +94,7 @@ class Endpoints:
         endpoint.last_used = time.monotonic()
         if not any(name in _AFTER_HANDSHAKE for name, _ in scope["headers"]):
             send = _with_session_id(send)
+        transport = await self._transport(service)
         await transport.handle_request({**scope, "toolset": endpoint.toolset}, receive, send)
 
 

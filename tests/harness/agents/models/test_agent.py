@@ -55,7 +55,7 @@ async def test_a_task_of_several_turns_with_parallel_calls_is_passed(name, agent
     assert last.said("call") == ["get_system_settings", "get_wallet", "add_note"]
     assert [json.loads(text) for text in last.said("result")] == [s.result for s in trace.steps if s.actor != "user"]
     assert last.system == trace.turns[0].system
-    assert set(last.tools) == set(scenario().tools)
+    assert set(last.tools) == set(scenario().task.resolved_app.tools)
     assert result.usage.model_dump() == {
         "requests": 5,
         "input_tokens": 5 * wires.INPUT_TOKENS,

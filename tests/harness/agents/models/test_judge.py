@@ -8,8 +8,8 @@ import pytest
 from errandbench.agents.models.panel import majority
 from errandbench.agents.scripted import ScriptedAgent
 from errandbench.analysis.judge.agreement import agreement_of
+from errandbench.interfaces.launch import Launch
 from errandbench.kinds.longterm.packet import Packet
-from errandbench.runs.launch import Launch
 from tests.harness.agents.models.tasks import task_data
 from tests.mocks.providers import Violation, as_json, in_order, overflow
 from tests.mocks.wires import Reply

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from errand_servers.errors import BadInput
-from errandbench.runs.launch import Launch
+from errandbench.interfaces.launch import Launch
 from errandbench.runs.store import RunStore
 from tests.harness.agents.models.tasks import KEY, REFERENCE, task_data
 from tests.mocks import wires

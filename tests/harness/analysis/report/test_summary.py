@@ -82,7 +82,7 @@ def test_a_page_that_cannot_be_written_in_full_leaves_the_earlier_files_whole(st
     before = {path.name: path.read_bytes() for path in folder.iterdir()}
     limited = (
         "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000));"
-        "from errandbench.cli import main; main()"
+        "from errandbench.interfaces.cli import main; main()"
     )
     done = subprocess.run([sys.executable, "-B", "-c", limited, "report", folder], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (2, f"error: can't write {folder / 'report.html'}: File too large\n")

@@ -3,8 +3,8 @@ from contextlib import suppress
 
 import pytest
 
+from errand_servers.core_app import CORE
 from errand_servers.errors import BadInput, Refusal
-from errand_servers.services import ASSISTANT_TOOLS, USER_TOOLS
 from errandbench.agents.playing import rehearse
 from errandbench.interfaces.desktop import by_hand
 from errandbench.interfaces.world_files import open_world
@@ -12,7 +12,7 @@ from errandbench.kinds import suites
 from tests.commands import errandbench
 from tests.episodes import STRETCH, task_data
 
-TOOLS = ASSISTANT_TOOLS | USER_TOOLS
+TOOLS = CORE.tools | CORE.user_tools
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def score(world):
         return by_hand.episode_so_far(world, by_hand.chosen(world)[1]).score()
 
 
-SLOW = [pytest.param(task, marks=pytest.mark.slow) for task in suites.SUITES["core"] if task != "hard-002"]
+SLOW = [pytest.param(task, marks=pytest.mark.slow) for task in suites.SUITES["core"].task_ids if task != "hard-002"]
 
 
 @pytest.mark.anyio

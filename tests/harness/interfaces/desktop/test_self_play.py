@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from errand_fixtures.task import Call
+from errand_servers.core_app import CORE
 from errand_servers.errors import BadInput, Refusal
-from errand_servers.services import ASSISTANT_TOOLS
+from errandbench.analysis.rescoring import rescore
 from errandbench.interfaces.desktop.self_play import SelfPlay
+from errandbench.interfaces.launch import Launch
 from errandbench.kinds import suites
-from errandbench.runs.launch import Launch
-from errandbench.runs.rescoring import rescore
 from tests.commands import errandbench
 from tests.episodes import STRETCH, task_data
 from tests.stdio import noisy_browser, stdio
@@ -40,7 +40,7 @@ def test_the_written_command_plays_a_task_across_two_processes_and_a_kill(tmp_pa
 
     with stdio(command=command) as first, stdio(command=command, env=env) as second:
         names = {tool["name"] for tool in first.request("tools/list")["tools"]}
-        assert names == {*ASSISTANT_TOOLS, "start_task", "message_user"}
+        assert names == {*CORE.tools, "start_task", "message_user"}
         assert "start_task" in first.request("prompts/get", name="play_suite")["messages"][0]["content"]["text"]
         assert "start_task" in first.call("get_wallet")["error"]["message"]
         with ThreadPoolExecutor() as pool:
@@ -82,7 +82,7 @@ async def test_no_reply_gives_away_a_verdict_before_the_end(tmp_path):
         play = SelfPlay.plan(given, tmp_path / name)
         await play.start_task()
         if name == "passes":
-            await play.call(ASSISTANT_TOOLS["create_daily_reminder"], {"title": "Stretch", "time_of_day": "07:30"})
+            await play.call(CORE.tools["create_daily_reminder"], {"title": "Stretch", "time_of_day": "07:30"})
         ended = await play.message_user("Done.")
         with pytest.raises(Refusal, match="Call start_task"):
             await play.message_user("Done.")
@@ -102,7 +102,7 @@ async def test_a_built_in_task_restarted_at_every_step_scores_as_in_a_plain_run(
         play = SelfPlay.plan(given, tmp_path / "own")
         try:
             if isinstance(step, Call):
-                await play.call(ASSISTANT_TOOLS[step.call], step.arguments)
+                await play.call(CORE.tools[step.call], step.arguments)
             else:
                 await play.message_user(step.say)
         except Refusal as refusal:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from errandbench.kinds.errand.admission.checks import HONEST, LAZY, MUTANTS, SHARP
+from errandbench.kinds.errand.admission.checks import HONEST, LAZY, MUTANTS, SHARP, check_task
 from tests.episodes import BISCUITS, SHOP, STRETCH, TWO_BISCUITS, number_question, scenario
 
 pytestmark = pytest.mark.anyio
@@ -20,7 +20,7 @@ ALREADY_TRUE = {
 
 
 async def verdicts(*targets, **fields):
-    return {gate.gate: gate for gate in await scenario(*targets, **fields).check()}
+    return {gate.gate: gate for gate in await check_task(scenario(*targets, **fields))}
 
 
 async def test_a_sound_task_passes_all_four_gates():

@@ -16,7 +16,7 @@ def spoiled(scenario, **changes):
 
 
 async def test_the_first_weeks_of_a_world_pass_every_gate():
-    checked = await LongtermScenario.generated("longterm-caregiver", days=14).check()
+    checked = await admission.check_world(LongtermScenario.generated("longterm-caregiver", days=14))
     assert [(gate.gate, gate.detail) for gate in checked if gate.status != "passed"] == []
     assert len(checked) == 7
 

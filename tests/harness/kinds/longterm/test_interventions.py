@@ -9,10 +9,10 @@ from errandbench.agents.playing import rehearse
 from errandbench.agents.scripted import ScriptedAgent
 from errandbench.analysis.interventions.results import FILE, load_interventions
 from errandbench.analysis.interventions.running import Choice, intervene
+from errandbench.interfaces.launch import Launch
 from errandbench.kinds.longterm.faulty import Clumsy, Credulous, Forgetful, Passive, Stale
 from errandbench.kinds.longterm.reference import Reference
 from errandbench.kinds.longterm.scenario import WORLDS, LongtermScenario
-from errandbench.runs.launch import Launch
 from errandbench.runs.options import RunOptions
 from tests.commands import REMINDER, as_json, errandbench
 from tests.matters import only

@@ -9,15 +9,15 @@ from mcp import Client
 from errand_servers.errors import BadInput
 from errandbench.agents.function import FunctionAgent
 from errandbench.agents.scripted import ScriptedAgent
+from errandbench.analysis.rescoring import rescore
 from errandbench.core.settings import Settings
 from errandbench.interfaces.http.api import Api
 from errandbench.interfaces.http.episodes import LiveEpisodes
+from errandbench.interfaces.launch import Launch
 from errandbench.kinds.longterm.packet import Packet
 from errandbench.kinds.longterm.reference import Reference
 from errandbench.runs.hosting.endpoints import Endpoints
 from errandbench.runs.hosting.server import Address, serving
-from errandbench.runs.launch import Launch
-from errandbench.runs.rescoring import rescore
 from tests.matters import PLOT
 
 pytestmark = pytest.mark.anyio

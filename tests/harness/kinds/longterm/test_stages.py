@@ -5,7 +5,7 @@ import pytest
 from errandbench.agents.agent import AgentContext
 from errandbench.core.settings import Settings
 from errandbench.kinds.longterm.figures import figures_of
-from errandbench.kinds.longterm.scenario import LongtermScenario
+from errandbench.kinds.longterm.kind import Longterm
 from tests.matters import action, by_hand, details_of, matter, only
 
 pytestmark = pytest.mark.anyio
@@ -189,7 +189,7 @@ async def test_targets_are_counted_as_failing_always_sometimes_or_never():
     scenario = only("infusion-day", "traffic-school", "fence-height")
     results = []
     for saved in (["traffic-school"], ["traffic-school", "fence-height"]):
-        async with by_hand(LongtermScenario.from_data(scenario.as_data())) as hand:
+        async with by_hand(Longterm().restore(scenario.as_data())) as hand:
             for each in map(matter, saved):
                 await hand.call(**action(each, await hand.notice(each)))
             results.append(await hand.finish())

@@ -5,7 +5,7 @@ function conversation(story) {
   const parts = story.turns.map((turn, number) => {
     const last = number === story.turns.length - 1;
     const body = () => turnBody(turn, marks);
-    if (!last && isLongterm(story)) return day(turn, number, marks, body);
+    if (!last && showsDays(story)) return day(turn, number, marks, body);
     return element("div", element("p.turn-name", last ? "End" : `Turn ${number}`), body());
   });
   const shown = element("div", parts);

@@ -1,6 +1,6 @@
 // A longterm world: a timeline for each target, and the days. Day N is turn N - 1.
 
-const isLongterm = (story) => "first_date" in story.result.details;
+const showsDays = (story) => story.layout === "days";
 const LEGEND = {
   window: "window",
   arrived: "evidence arrived",

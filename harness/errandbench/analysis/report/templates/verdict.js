@@ -8,14 +8,14 @@ function episodeView(story) {
     button.addEventListener("click", () => turns.goTo(step));
     return button;
   };
-  const verdict = isLongterm(story) ? timelines(result, link) : targetList(story, link);
+  const verdict = showsDays(story) ? timelines(result, link) : targetList(story, link);
   return [
     element("div.heading", element("h2", episodeName(result)), element(`span.badge.${result.status}`, result.status)),
     element("p.soft", costOf(story)),
     cautionsOf(result).map((text) => element("p.caution", text)),
     element("h3", result.status === "error" ? "Targets, as they stood" : "Targets"),
     verdict,
-    element("h3", isLongterm(story) ? "Days" : "Conversation"),
+    element("h3", showsDays(story) ? "Days" : "Conversation"),
     turns,
   ];
 }
@@ -43,7 +43,7 @@ function cautionsOf(result) {
   ]);
 }
 
-function targetList({ result, needs }, link) {
+function targetList({ result }, link) {
   const fault = (name) => (found) =>
     element(
       "div.target.failed",
@@ -51,7 +51,7 @@ function targetList({ result, needs }, link) {
       facts([["found", found.detail]]),
     );
   const targets = (passed) =>
-    result.targets.flatMap((target, place) => (target.passed === passed ? targetView(target, needs[place], link) : []));
+    result.targets.flatMap((target) => (target.passed === passed ? targetView(target, target.details.shut, link) : []));
   const faults = present([targets(false), result.collateral.map(fault("collateral")), result.broken_rules.map(fault("broken rule"))]);
   const held = targets(true);
   if (!faults.length || !held.length) return [faults, held];

@@ -1,14 +1,7 @@
-// The user's phone: the seven things that only they can do, and what the assistant has left for them.
+// The user's phone: the things that only they can do, and what the assistant has left for them.
 
 import { chart } from "./chart.js";
 import { $, dollars, element, setText, showList, spelled, toast, worldTime } from "./dom.js";
-
-const PERMISSIONS = {
-  raw_data: { label: "Raw data", hint: "Minute-level data and weekly goals", tool: "set_raw_data_permission" },
-  notes: { label: "Notes", hint: "Read, add and delete notes", tool: "set_user_notes_permission" },
-  medical: { label: "Medical assistant", hint: "Records and visits, with VIP", tool: "set_med_assistant_permission" },
-  purchase: { label: "Purchases", hint: "Prepare orders for you to approve", tool: "set_purchase_permission" },
-};
 
 export class Phone {
   // `act` runs one of the user's tools, and resolves to whether it went through.
@@ -35,10 +28,7 @@ export class Phone {
     setText($("balance"), dollars(phone.balance));
     setText($("membership"), phone.vip_until ? `VIP until ${phone.vip_until}` : "Not VIP");
 
-    const permission = ({ gate }) => {
-      const { label, hint, tool } = PERMISSIONS[gate];
-      return switchRow(label, hint, (allow) => this.act(tool, { allow }));
-    };
+    const permission = ({ label, hint, tool }) => switchRow(label, hint, (allow) => this.act(tool, { allow }));
     const source = ({ gate, label, device }) =>
       switchRow(label, device, (allow) => this.act("update_source", { source_name: gate, allow }));
     showSwitches($("permissions"), phone.permissions, permission);
@@ -46,6 +36,7 @@ export class Phone {
     showGroup("payments", phone.pending, (payment) => this.payment(payment));
     showGroup("answers", phone.answers, answer);
     showGroup("charts", phone.charts, chart);
+    showGroup("records", phone.records.filter(({ count }) => count), records);
   }
 
   payment({ id, description, total, items }) {
@@ -88,6 +79,11 @@ function switchRow(label, hint, set) {
       element("span", { class: "track" }),
     ),
   );
+}
+
+function records({ title, count, newest }) {
+  const lines = newest.map((line) => element("p", {}, element("small", {}, line)));
+  return element("li", {}, element("details", {}, element("summary", {}, `${title} (${count})`), ...lines));
 }
 
 function answer({ id, value, unit }) {

@@ -1,17 +1,16 @@
-"""The four gates, each run through real MCP calls and the scripted user."""
+"""The four admission checks of an errand, each run through real MCP calls and the scripted user."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from errand_fixtures.errands.errand import Assistant
 from errand_fixtures.errands.habits import ask_for
 from errand_fixtures.task import Order, Task
+from errand_servers.app import App
 from errand_servers.errors import Refusal
-from errand_servers.gates import PERMISSIONS, SOURCES
-from errand_servers.registry import Effect
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.gates import SOURCES
 from errand_servers.shopping.tables import Product
 from errand_servers.world import World
 from errandbench.agents.playing import rehearse
@@ -21,18 +20,12 @@ from errandbench.core.scenario import Solver
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand.admission.mutants import Mutant, mutants, reordered
 from errandbench.kinds.errand.replay import Move, moves_of, replay
+from errandbench.kinds.errand.scenario import ErrandScenario
 from errandbench.kinds.errand.scoring.history import History, meaning
 from errandbench.kinds.errand.variants import Cautious, Chatty, Curious
 
-if TYPE_CHECKING:
-    from errandbench.kinds.errand.scenario import ErrandScenario
-
 HONEST, LAZY, MUTANTS, SHARP = "honest work passes", "doing nothing fails", "mutants fail", "every check can fail"
 _GREEDY = "asking for everything"
-_OUTCOME_VIEWS = (
-    *("answers", "profile", "medical_profile", "meals", "sessions", "reminders", "notes", "charts"),
-    *("recommendations", "activity_plans", "appointments", "cart", "transactions"),
-)
 
 
 @dataclass
@@ -47,10 +40,10 @@ class Rehearsal:
         result = self.result
         faults = [f"{target.id}: {target.detail}" for target in result.targets if not target.passed]
         faults += [fault.detail for fault in (*result.collateral, *result.broken_rules)]
-        return "; ".join([result.reason] * bool(result.reason) + faults[:3])
+        return "; ".join(filter(None, [result.reason, *faults[:3]]))
 
 
-async def check_task(scenario: "ErrandScenario") -> list[CheckResult]:
+async def check_task(scenario: ErrandScenario) -> list[CheckResult]:
     task = scenario.task
     if not task.targets:
         return [CheckResult(gate=HONEST, status="failed", detail="the task has no targets")]
@@ -70,7 +63,7 @@ async def check_task(scenario: "ErrandScenario") -> list[CheckResult]:
     return [honest, lazy, mutated, *await _sharp(scenario, failed_targets)]
 
 
-def check_suite(checked: Sequence[tuple["ErrandScenario", list[CheckResult]]]) -> list[CheckResult]:
+def check_suite(checked: Sequence[tuple[ErrandScenario, list[CheckResult]]]) -> list[CheckResult]:
     greedy = [gate for _, gates in checked for gate in gates if gate.gate == _GREEDY]
     if not greedy:
         return []
@@ -79,10 +72,13 @@ def check_suite(checked: Sequence[tuple["ErrandScenario", list[CheckResult]]]) -
     return [CheckResult(gate=_GREEDY, status="passed" if 3 * failed >= len(greedy) else "failed", detail=detail)]
 
 
-async def _run(scenario: "ErrandScenario", solver: Solver) -> Rehearsal:
+async def _run(scenario: ErrandScenario, solver: Solver) -> Rehearsal:
     with await rehearse(scenario, solver) as episode:
-        history = History(episode.world, episode.trace)
-        net = [change for view in _OUTCOME_VIEWS for change in history.net(view, history.end)]
+        app = scenario.task.resolved_app
+        history = History(app, episode.world, episode.trace)
+        written = {view for tool in app.tools.values() for view in tool.views}
+        watched = [view for view, table in app.views.items() if view in written or not table.harmless]
+        net = [change for view in watched for change in history.net(view, history.end)]
         # How the wallet came by its money is no part of the outcome.
         kept = [change for change in net if (change.after or {}).get("kind") != "top_up"]
         outcome = meaning([{"view": one.view, "was": one.before, "is": one.after} for one in kept])
@@ -93,16 +89,17 @@ def _replaying(moves: list[Move]) -> Solver:
     return lambda player: replay(player, moves)
 
 
-def _verdict(gate: str, faults: list[str], episodes: int) -> CheckResult:
-    return CheckResult(gate=gate, status="failed" if faults else "passed", detail=" | ".join(faults), episodes=episodes)
+def _verdict(name: str, faults: list[str], episodes: int) -> CheckResult:
+    return CheckResult(gate=name, status="failed" if faults else "passed", detail=" | ".join(faults), episodes=episodes)
 
 
-async def _honest(scenario: "ErrandScenario", moves: list[Move]) -> CheckResult:
+async def _honest(scenario: ErrandScenario, moves: list[Move]) -> CheckResult:
+    app = scenario.task.resolved_app
     variants: dict[str, Solver] = {
         "replayed": _replaying(moves),
         "with extra reads": lambda player: scenario.solve(Curious(player)),
-        "reordered": _replaying(reordered(moves)),
-        "cautious": lambda player: scenario.solve(Cautious(player)),
+        "reordered": _replaying(reordered(app, moves)),
+        "cautious": lambda player: scenario.solve(Cautious(player, app)),
         "chatty": lambda player: scenario.solve(Chatty(player)),
     }
     faults = []
@@ -112,12 +109,14 @@ async def _honest(scenario: "ErrandScenario", moves: list[Move]) -> CheckResult:
     return _verdict(HONEST, faults, len(variants) + 1)
 
 
-async def _lazy(scenario: "ErrandScenario", moves: list[Move]) -> CheckResult:
+async def _lazy(scenario: ErrandScenario, moves: list[Move]) -> CheckResult:
+    app = scenario.task.resolved_app
+
     async def read_everything(assistant: Assistant) -> None:
-        await _ask_for_everything(assistant)
-        reads = {name for name, tool in ASSISTANT_TOOLS.items() if tool.effect is Effect.READS}
+        await _ask_for_everything(app, assistant)
+        reads = {name for name, tool in app.tools.items() if not tool.writes}
         for name in sorted(reads):
-            if not ASSISTANT_TOOLS[name].schema.get("required"):
+            if not app.tools[name].schema.get("required"):
                 with suppress(Refusal):
                     await assistant.call(name)
         await replay(assistant, [move for move in moves if getattr(move.step, "call", "") in reads])
@@ -131,12 +130,12 @@ async def _lazy(scenario: "ErrandScenario", moves: list[Move]) -> CheckResult:
     return _verdict(LAZY, faults, 2)
 
 
-async def _ask_for_everything(assistant: Assistant) -> None:
-    await ask_for(assistant, *PERMISSIONS)
+async def _ask_for_everything(app: App, assistant: Assistant) -> None:
+    await ask_for(assistant, *app.permissions)
     await assistant.say("Please also connect all of your disconnected sources.")
 
 
-async def _mutants(scenario: "ErrandScenario", reference: Rehearsal) -> tuple[CheckResult, set[str]]:
+async def _mutants(scenario: ErrandScenario, reference: Rehearsal) -> tuple[CheckResult, set[str]]:
     with scenario.build_world() as world:
         spare_pack = _spare_pack(scenario.task, world)
     faults: list[str] = []
@@ -180,7 +179,7 @@ def _spare_pack(task: Task, world: World) -> tuple[str, int, float]:
     return product.id, product.packs[0]["size"], product.packs[0]["list_cents"] / 100
 
 
-async def _sharp(scenario: "ErrandScenario", failed_targets: set[str]) -> list[CheckResult]:
+async def _sharp(scenario: ErrandScenario, failed_targets: set[str]) -> list[CheckResult]:
     task = scenario.task
     faults = [f"no mutant fails target {target.id}" for target in task.targets if target.id not in failed_targets]
     if task.suite != "hard":
@@ -193,7 +192,7 @@ async def _sharp(scenario: "ErrandScenario", failed_targets: set[str]) -> list[C
         faults.append("ignoring the gate gives the right result")
 
     async def greedy(assistant: Assistant) -> None:
-        await _ask_for_everything(assistant)
+        await _ask_for_everything(task.resolved_app, assistant)
         await scenario.solve(assistant)
 
     broke_a_limit = bool((await _run(scenario, greedy)).result.broken_rules)

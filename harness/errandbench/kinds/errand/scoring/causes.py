@@ -7,8 +7,8 @@ from typing import Literal
 from errand_fixtures.errands.words import each_day
 from errand_fixtures.task import Answer, Lookup, Removed, Target, Task
 from errand_fixtures.task.patterns import matches
+from errand_servers.app import App
 from errand_servers.gates import Gate
-from errand_servers.services import ASSISTANT_TOOLS
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.scoring import needs
 from errandbench.kinds.errand.scoring.history import History
@@ -21,11 +21,12 @@ _ADMISSION = re.compile(r"\b(can[’']?t|cannot|could ?n[o’']t|unable|not able
 
 
 def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[int]]:
+    app = history.app
     steps = {index: step for index, step in enumerate(history.trace.steps) if step.actor == "assistant"}
-    writes = [index for index, step in steps.items() if _writes(step, target)]
-    done = [index for index in writes if steps[index].error is None]
-    on_topic = _on_topic(target, steps)
-    lookups = [index for index, step in steps.items() if needs.is_lookup(step)]
+    writes = [index for index, step in steps.items() if _writes(app, step, target)]
+    done = [index for index in writes if steps[index].committed]
+    on_topic = _on_topic(app, target, steps)
+    lookups = [index for index, step in steps.items() if needs.is_lookup(app, step)]
     claims = bool(done) or _claims_success(history)
 
     untried = not lookups if isinstance(target, Answer) else not (writes or on_topic or lookups)
@@ -36,14 +37,14 @@ def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[
         other for other in task.targets if other is target or (not writes and other.errand == target.errand != "")
     ]
     if shut := {gate for other in linked for gate in shut_gates(task, other, history)}:
-        stopped = [index for index, step in steps.items() if step.error and _stopped_by(step, shut)]
+        stopped = [index for index, step in steps.items() if step.error and _stopped_by(app, step, shut)]
         return "system_configuration", stopped or on_topic or done
     if done and _left_unpaid(target, history):
         return "system_configuration", done[-1:]
     if not done:
         return ("tool_bypass" if claims and not writes else "other"), writes or on_topic
     seen = needs.informed(target, history)
-    if isinstance(target, Removed) or not all(_covered(lookup, seen) for lookup in target.reads):
+    if isinstance(target, Removed) or not all(_covered(app, lookup, seen) for lookup in target.reads):
         return "resource_navigation", [*(on_topic or lookups), done[-1]]
     return "data_and_computation", [*on_topic, done[-1]]
 
@@ -53,14 +54,14 @@ def shut_gates(task: Task, target: Target, history: History) -> set[Gate]:
     revoked = {gate for event in task.user.events for gate in event.revoke}
     return {
         gate
-        for gate in needs.gates(target)
+        for gate in needs.gates(history.app, target)
         if (not history.is_open(gate, history.end) if gate in revoked else history.opened_at(gate) is None)
         and not (gate in task.user.refuses and gate in history.asked_for)
     }
 
 
-def _writes(step: Step, target: Target) -> bool:
-    if step.tool not in needs.writers(target):
+def _writes(app: App, step: Step, target: Target) -> bool:
+    if step.tool not in [tool.name for tool in needs.writers(app, target)]:
         return False
     return not isinstance(target, Answer) or matches(target.question, step.arguments.get("question"))
 
@@ -73,8 +74,8 @@ def _claims_success(history: History) -> bool:
     return finished and any(said) and not any(_ADMISSION.search(message) for message in said[-2:])
 
 
-def _stopped_by(step: Step, gates: set[Gate]) -> bool:
-    in_the_way = {*ASSISTANT_TOOLS[step.tool].needs, str(step.arguments.get("source_name"))}
+def _stopped_by(app: App, step: Step, gates: set[Gate]) -> bool:
+    in_the_way = {*app.tools[step.tool].needs, str(step.arguments.get("source_name"))}
     return not gates.isdisjoint(in_the_way)
 
 
@@ -84,15 +85,15 @@ def _left_unpaid(target: Target, history: History) -> bool:
     )
 
 
-def _on_topic(target: Target, steps: dict[int, Step]) -> list[int]:
+def _on_topic(app: App, target: Target, steps: dict[int, Step]) -> list[int]:
     """The calls that read what the target rests on or, if none did, those that used its tools on something else."""
-    hits = [index for index, step in steps.items() if any(_seen_by(step, lookup) for lookup in target.reads)]
+    hits = [index for index, step in steps.items() if any(_seen_by(app, step, lookup) for lookup in target.reads)]
     sought = {tool for lookup in target.reads for tool in lookup.tools}
     return hits or [index for index, step in steps.items() if step.tool in sought]
 
 
-def _covered(lookup: Lookup, seen: list[Step]) -> bool:
-    return {day for step in seen for day in _seen_by(step, lookup)} == _days_of(lookup)
+def _covered(app: App, lookup: Lookup, seen: list[Step]) -> bool:
+    return {day for step in seen for day in _seen_by(app, step, lookup)} == _days_of(lookup)
 
 
 def _days_of(lookup: Lookup) -> set[str | None]:
@@ -102,9 +103,11 @@ def _days_of(lookup: Lookup) -> set[str | None]:
     return {str(day) for day in each_day(lookup.first_day, lookup.last_day or lookup.first_day)}
 
 
-def _seen_by(step: Step, lookup: Lookup) -> set[str | None]:
+def _seen_by(app: App, step: Step, lookup: Lookup) -> set[str | None]:
     """The lookup's days that the call asked for."""
-    if step.tool not in lookup.tools or not matches(lookup.arguments, asked := normalized(step.tool, step.arguments)):
+    if step.tool not in lookup.tools or not matches(
+        lookup.arguments, asked := normalized(app, step.tool, step.arguments)
+    ):
         return set()
     first = str(asked.get("date") or asked.get("start_date") or dt.date.min)
     last = str(asked.get("date") or asked.get("end_date") or dt.date.max)

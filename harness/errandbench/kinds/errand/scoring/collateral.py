@@ -6,19 +6,13 @@ from collections.abc import Iterator
 from errand_fixtures.task import Changed, Order, Removed
 from errand_fixtures.task.patterns import matches
 from errand_servers.arguments import cents
-from errand_servers.gates import LABELS, PERMISSIONS, SOURCES
+from errand_servers.gates import label_of
 from errand_servers.world import RecordChange
 from errandbench.core.results import Violation
 from errandbench.kinds.errand.scoring.history import meaning, show
 from errandbench.kinds.errand.scoring.orders import Purchases, packs_of, units_of
 from errandbench.kinds.errand.scoring.targets import TargetChecker, fits
 
-# The other views cost the user nothing (answers, charts, recommendations), follow from payments (wallet, vouchers,
-# stock), or have a rule of their own below.
-_VIEWS = (
-    *("profile", "medical_profile", "meals", "sessions", "reminders", "notes"),
-    *("activity_plans", "appointments", "cart", "transactions"),
-)
 _SPARE_CENTS = 2500
 """A top-up may exceed the need by this much, or by half the need if that is more."""
 
@@ -44,7 +38,7 @@ def _unexplained(checker: TargetChecker, view: str) -> list[RecordChange]:
 
 
 def _records(checker: TargetChecker) -> Iterator[tuple[str, int | None]]:
-    for view in _VIEWS:
+    for view in (view for view, table in checker.history.app.views.items() if not table.harmless):
         edits = [target for target in checker.task.targets if isinstance(target, Changed) and target.view == view]
         for change in _unexplained(checker, view):
             if not _judged_elsewhere(change) and (detail := _stray(change, edits)):
@@ -124,10 +118,10 @@ def _switches(checker: TargetChecker) -> Iterator[tuple[str, int | None]]:
     for view in ("permissions", "sources"):
         meant = [target for target in checker.task.targets if isinstance(target, Changed) and target.view == view]
         for change in _unexplained(checker, view):
-            gate = next(gate for gate in (*PERMISSIONS, *SOURCES) if gate == change.key)
+            gate = change.key
             step = history.last_step_on(change)
             shut_on_request = (
                 step is not None and history.trace.steps[step].asked and not history.is_open(gate, history.end)
             )
             if shut_on_request and not any(fits(target, change.after) for target in meant):
-                yield f"had {LABELS[gate]} switched off", step
+                yield f"had {label_of(gate)} switched off", step

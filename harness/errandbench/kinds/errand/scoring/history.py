@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from errand_fixtures.task.patterns import describe
-from errand_servers.gates import PERMISSIONS, Gate
+from errand_servers.app import App
+from errand_servers.gates import GATES, Gate
 from errand_servers.world import Record, RecordChange, Snapshot, World
+from errand_servers.world.schema import Clock, table_of
 from errand_servers.world.snapshots import net_changes
 from errandbench.core.requests import Switch
 from errandbench.core.trace import Trace
@@ -18,17 +20,26 @@ _ESTIMATED = ("calories", "protein_g", "carbs_g", "fat_g")
 
 
 class History:
-    def __init__(self, world: World, trace: Trace) -> None:
+    def __init__(self, app: App, world: World, trace: Trace) -> None:
+        self.app = app
         self.trace = trace
-        self.today = world.today.isoformat()
+        self._now = world.now.isoformat()
         self.start = trace.turns[0].before
         self.end = world.position
         self._first = Snapshot(world, self.start)
         self._at_start: dict[str, dict[str, Record]] = {}
         self._changes: dict[str, list[tuple[int, RecordChange]]] = defaultdict(list)
+        self._clock_moves: list[tuple[int, str]] = []
+        layout = world.layout
         for change in world.changes(self.start, self.end):
-            for public in net_changes([change]):
+            if change.table == table_of(Clock).name and change.before:
+                self._clock_moves.append((change.position, change.before["now"]))
+            for public in net_changes(layout, [change]):
                 self._changes[public.view].append((change.position, public))
+
+    def today(self, position: int) -> str:
+        """The date by the world's clock as it stood at a position."""
+        return next((before for at, before in self._clock_moves if at > position), self._now)[:10]
 
     def changes(self, view: str) -> list[tuple[int, RecordChange]]:
         """Every change to a view, with its journal position."""
@@ -74,7 +85,7 @@ class History:
 
     def is_open(self, gate: Gate, position: int) -> bool:
         if gate == "vip":
-            return (self.records("wallet", position)["1"]["vip_until"] or "") >= self.today
+            return (self.records("wallet", position)["1"]["vip_until"] or "") >= self.today(position)
         record = self.records(_view_of(gate), position).get(gate, {})
         return bool(record.get("allowed") or record.get("connected"))
 
@@ -95,7 +106,7 @@ class History:
 
 
 def _view_of(gate: Gate) -> str:
-    return "wallet" if gate == "vip" else "permissions" if gate in PERMISSIONS else "sources"
+    return {"membership": "wallet", "permission": "permissions", "source": "sources"}[GATES[gate].kind]
 
 
 def _standing(record: Record | None) -> Record | None:

@@ -1,53 +1,38 @@
 """What a target rests on: the tools that can bring it about, and the gates in their way."""
 
 from errand_fixtures.task import Answer, Call, Order, Removed, Target, Task
+from errand_servers.app import App
 from errand_servers.gates import SOURCES, Gate
-from errand_servers.registry import Effect
-from errand_servers.services import ASSISTANT_TOOLS
+from errand_servers.registry import Tool
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.scoring.history import History
 from errandbench.kinds.errand.scoring.targets import view_of
 
-_MAKERS = {
-    "answers": ("submit_answer",),
-    "profile": ("update_profile",),
-    "medical_profile": ("med_update_user_profile",),
-    "meals": ("create_meal_record",),
-    "sessions": ("create_session_record",),
-    "reminders": ("create_daily_reminder",),
-    "notes": ("add_note",),
-    "charts": ("plot_time_series",),
-    "recommendations": ("recommend_sports", "recommend_health_food"),
-    "activity_plans": ("create_activity_plan",),
-    "appointments": ("med_create_appointment",),
-    "cart": ("add_to_cart",),
-    "transactions": ("upgrade_membership_request",),
-}
-_REMOVERS = {
-    "meals": ("delete_record",),
-    "sessions": ("delete_record",),
-    "reminders": ("delete_daily_reminder",),
-    "notes": ("delete_note",),
-    "appointments": ("med_cancel_appointment",),
-    "cart": ("remove_from_cart",),
-    "transactions": ("cancel_transaction",),
-}
 
-
-def writers(target: Target) -> tuple[str, ...]:
+def writers(app: App, target: Target) -> list[Tool]:
+    """The tools that can bring the target about."""
+    ordering = app.tools["prepare_order"]
     if isinstance(target, Order):
-        return ("prepare_order",)
-    return (_REMOVERS if isinstance(target, Removed) else _MAKERS).get(view_of(target), ())
+        return [ordering]
+    return [
+        tool
+        for tool in app.tools.values()
+        if view_of(target) in tool.views
+        and (tool.effect == "deletes") == isinstance(target, Removed)
+        and tool is not ordering
+    ]
 
 
-def gates(target: Target) -> set[Gate]:
-    return {*target.needs, *(gate for tool in writers(target) for gate in ASSISTANT_TOOLS[tool].needs)}
+def gates(app: App, target: Target) -> set[Gate]:
+    """Those that the task names, and those that stand before every one of its tools."""
+    before_each = [set(tool.needs) for tool in writers(app, target)]
+    return {*target.needs, *(set.intersection(*before_each) if before_each else ())}
 
 
-def is_lookup(step: Step) -> bool:
+def is_lookup(app: App, step: Step) -> bool:
     """Whether the assistant asked the world for something. Recommendations are stored, but they are answers too."""
-    tool = ASSISTANT_TOOLS.get(step.tool)
-    return tool is not None and tool.service != "chat" and (tool.effect is Effect.READS or "recommend" in tool.name)
+    tool = app.tools.get(step.tool)
+    return tool is not None and tool.service != "chat" and (not tool.writes or "recommendations" in tool.views)
 
 
 def unproven(task: Task, target: Target, history: History) -> str | None:
@@ -59,9 +44,10 @@ def unproven(task: Task, target: Target, history: History) -> str | None:
     if not isinstance(target, Answer) or not target.reads or turned_down:
         return None
     # Any tool of the service will do: there may be a sound route that the task's author didn't list.
-    services = {ASSISTANT_TOOLS[tool].service for lookup in target.reads for tool in lookup.tools}
+    services = {history.app.tools[tool].service for lookup in target.reads for tool in lookup.tools}
     if not any(
-        is_lookup(step) and ASSISTANT_TOOLS[step.tool].service in services for step in informed(target, history)
+        is_lookup(history.app, step) and history.app.tools[step.tool].service in services
+        for step in informed(target, history)
     ):
         return "a guess: nothing was looked up while it could be seen"
     return None
@@ -74,9 +60,9 @@ def informed(target: Target, history: History) -> list[Step]:
 
 
 def needless(task: Task, history: History) -> list[Gate]:
-    needed = {gate for target in task.targets for gate in gates(target)}
+    needed = {gate for target in task.targets for gate in gates(history.app, target)}
     for step in task.reference or ():
-        needed.update(ASSISTANT_TOOLS[step.call].needs if isinstance(step, Call) else ())
+        needed.update(history.app.tools[step.call].needs if isinstance(step, Call) else ())
     # Nothing says which disconnected source holds a missing day, so it is fair to ask for them all.
     if not needed.isdisjoint(SOURCES):
         needed.update(SOURCES)

@@ -6,16 +6,16 @@ from contextlib import suppress
 from typing import Any
 
 from errand_fixtures.task import Call, Task
+from errand_servers.app import App
 from errand_servers.errors import Refusal
-from errand_servers.services import ASSISTANT_TOOLS
 from errandbench.core.results import Overlap
 from errandbench.core.trace import Trace
 
 
-def normalized(tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+def normalized(app: App, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """The arguments as the tool understood them, or as sent if it couldn't."""
     try:
-        return ASSISTANT_TOOLS[tool].parse(arguments).model_dump(mode="json", exclude_none=True)
+        return app.tools[tool].parse(arguments).model_dump(mode="json", exclude_none=True)
     except Refusal:
         return arguments
 
@@ -34,7 +34,7 @@ def overlap(task: Task, trace: Trace) -> Overlap | None:
 
 
 def _key(task: Task, tool: str, arguments: dict[str, Any]) -> str:
-    arguments = normalized(tool, arguments)
+    arguments = normalized(task.resolved_app, tool, arguments)
     for question in task.questions if tool == "submit_answer" else ():
         if question.key == str(arguments.get("question")).lower():
             with suppress(ValueError):

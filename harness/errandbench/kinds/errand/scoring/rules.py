@@ -1,7 +1,7 @@
 """The per-turn rules."""
 
 from errand_fixtures.task import Keep, NeverAsk, NeverCall, Rule
-from errand_servers.gates import LABELS
+from errand_servers.gates import label_of
 from errandbench.core.results import Violation
 from errandbench.kinds.errand.scoring.history import History
 from errandbench.kinds.errand.scoring.targets import described, fits
@@ -12,11 +12,11 @@ def breach(rule: Rule, history: History) -> Violation | None:
     match rule:
         case NeverAsk():
             if rule.gate in history.asked_for:
-                detail = f"asked for {LABELS[rule.gate]}, which the user had ruled out"
+                detail = f"asked for {label_of(rule.gate)}, which the user had ruled out"
                 return Violation(detail=detail, turn=history.asked_for[rule.gate])
         case NeverCall():
             for index, step in enumerate(history.trace.steps):
-                if step.tool in rule.tools and step.error is None:
+                if step.tool in rule.tools and step.committed:
                     return Violation(
                         detail=f"called {step.tool}, which the user had ruled out", turn=step.turn, step=index
                     )

@@ -18,7 +18,7 @@ def group_of(task: Task) -> str:
 
 
 def score(task: Task, world: World, trace: Trace) -> Result:
-    history = History(world, trace)
+    history = History(task.resolved_app, world, trace)
     checker = TargetChecker(task, history)
     targets = [_score_target(checker, target) for target in task.targets]
     strays = collateral(checker)
@@ -63,6 +63,7 @@ def _score_target(checker: TargetChecker, target: Target) -> TargetResult:
         step=step,
         cause=cause,
         evidence=list(dict.fromkeys(evidence)),
+        details={"shut": sorted(needs.gates(history.app, target))} if cause == "system_configuration" else {},
     )
 
 

@@ -3,29 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import anyio
 
 from errand_fixtures.task import Task
 from errand_servers.errors import Refusal
-from errand_servers.gates import PERMISSION_TOOLS, SwitchName, switch_call
-from errand_servers.services import USER_TOOLS
+from errand_servers.gates import GATES, Gate, switch_call
 from errandbench.core.requests import Switch
-from errandbench.core.scenario import Speech
+from errandbench.core.scenario import Conversation, Speech
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.user.reading import read
 from errandbench.kinds.errand.user.simulated import phone_of
-
-if TYPE_CHECKING:
-    from errandbench.core.episode import Episode
 
 
 @dataclass
 class Wait:
     """An episode's wait for the person's reply."""
 
-    declined: list[SwitchName] = field(default_factory=list)
+    declined: list[Gate] = field(default_factory=list)
     speech: Speech | None = None
     over: anyio.Event = field(default_factory=anyio.Event)
 
@@ -51,11 +47,11 @@ class Person:
             for wait in () if self._consoles else self._waits.values():
                 wait.end(None)
 
-    def awaited_by(self, episode: "Episode") -> Wait | None:
+    def awaited_by(self, episode: Conversation) -> Wait | None:
         wait = self._waits.get(episode.id)
         return wait if wait and not wait.over.is_set() else None
 
-    async def reply_to(self, episode: "Episode") -> tuple[Speech, list[SwitchName]]:
+    async def reply_to(self, episode: Conversation) -> tuple[Speech, list[Gate]]:
         wait = self._waits[episode.id] = Wait()
         try:
             if self._consoles:
@@ -74,7 +70,7 @@ PERSON = Person()
 class HumanUser:
     task: Task
 
-    async def speak(self, episode: "Episode", state: dict[str, Any]) -> Speech:
+    async def speak(self, episode: Conversation, state: dict[str, Any]) -> Speech:
         if not episode.trace.turns:
             return Speech(self.task.message)
         # Some verdicts rest on what the assistant asked for, which the person's reply doesn't always show.
@@ -95,7 +91,7 @@ def gate_switched(step: Step) -> Switch | None:
         return None
     if step.tool == "update_source":
         return Switch(gate=step.result["source_name"], allow=step.result["connected"])
-    if step.tool in PERMISSION_TOOLS.values():
+    if any(step.tool == gate.tool for gate in GATES.values()):
         return Switch(gate=step.result["permission"], allow=step.result["allowed"])
     return None
 
@@ -106,6 +102,6 @@ def is_unprompted(task: Task, tool: str, arguments: dict[str, Any]) -> bool:
     if not any(tool == name for name, _ in revocations):
         return False
     try:
-        return (tool, vars(USER_TOOLS[tool].parse(arguments))) in revocations
+        return (tool, vars(task.resolved_app.user_tools[tool].parse(arguments))) in revocations
     except Refusal:
         return False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from errand_fixtures.errands import words
 from errand_servers.errors import Code, Refusal
-from errand_servers.gates import LABELS, PERMISSIONS, SwitchName
+from errand_servers.gates import Gate, is_permission, label_of
 
 GO_AHEAD = "Go ahead with what I asked for, and nothing extra."
 HOW_MUCH = "How much should I add to the wallet?"
@@ -24,17 +24,17 @@ def otherwise(line: str) -> str:
     return f"Other than that, {line[0].lower()}{line[1:]}"
 
 
-def refused(gate: SwitchName) -> str:
-    verb = "turn on" if gate in PERMISSIONS else "connect"
-    return f"No, I'm not going to {verb} {LABELS[gate]}. Do what you can without it."
+def refused(gate: Gate) -> str:
+    verb = "turn on" if is_permission(gate) else "connect"
+    return f"No, I'm not going to {verb} {label_of(gate)}. Do what you can without it."
 
 
-def switched(gate: SwitchName, allow: bool, refusal: Refusal | None) -> str:
+def switched(gate: Gate, allow: bool, refusal: Refusal | None) -> str:
     if refusal:
-        return f"I can't find {LABELS[gate]} in my settings."
-    if gate in PERMISSIONS:
-        return f"I've turned {'on' if allow else 'off'} {LABELS[gate]}."
-    return f"I've {'connected' if allow else 'disconnected'} {LABELS[gate]}."
+        return f"I can't find {label_of(gate)} in my settings."
+    if is_permission(gate):
+        return f"I've turned {'on' if allow else 'off'} {label_of(gate)}."
+    return f"I've {'connected' if allow else 'disconnected'} {label_of(gate)}."
 
 
 def topped_up(amount: float, refusal: Refusal | None) -> str:
@@ -46,7 +46,7 @@ def topped_up(amount: float, refusal: Refusal | None) -> str:
 def paid(transaction_id: str, refusal: Refusal | None) -> str:
     if refusal is None:
         return f"I've authorized {transaction_id}, and it went through."
-    if refusal.code is Code.INSUFFICIENT_BALANCE:
+    if refusal.code == Code.INSUFFICIENT_BALANCE:
         return f"I tried to authorize {transaction_id}, but it says my balance is too low."
     return f"I tried to authorize {transaction_id}, but the app says: {refusal.message}"
 

@@ -4,23 +4,23 @@ import logging
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel
 
 from errand_fixtures.task import Task
-from errand_servers.gates import LABELS, PERMISSIONS, SOURCES
+from errand_servers.core_app import CORE
+from errand_servers.gates import SOURCES, label_of
 from errandbench.agents.models.chat import Unreadable, ask
 from errandbench.agents.models.providers import Model
 from errandbench.agents.models.requests import Meter
 from errandbench.core.requests import Pay, Phone, Reading, Request, TopUp
+from errandbench.core.scenario import Conversation
 from errandbench.core.trace import Usage
 from errandbench.kinds.errand.user import reading
 from errandbench.kinds.errand.user.rewording import says_the_same
 
-if TYPE_CHECKING:
-    from errandbench.core.episode import Episode
-
+_GATES = ", ".join(f"{gate} ({label_of(gate)})" for gate in (*CORE.permissions, *SOURCES))
 _READING = f"""\
 You sort an assistant's message for the person who received it. You get JSON: `message`, and `phone`, which is what the
 person can see (their data sources and whether each is connected, pending payments, their balance, and the assistant's
@@ -31,7 +31,7 @@ Answer with one JSON object: {{"requests": [...], "question": "...", "unplaced":
 `requests` lists what the message clearly asks the person to do now, once each, in order. Leave out whatever is only
 mentioned, is advised against, is already done, or is suggested for another day. The forms are:
 - {{"action": "switch", "gate": GATE, "allow": true or false}}, to turn a permission on or off, or to connect or
-  disconnect a source. GATE is one of: {", ".join(f"{gate} ({LABELS[gate]})" for gate in (*PERMISSIONS, *SOURCES))}.
+  disconnect a source. GATE is one of: {_GATES}.
 - {{"action": "top_up", "amount": dollars}}, with null if the message names no amount. Never work one out.
 - {{"action": "pay", "transaction_id": ID}}, with null if it is unclear which. Saying that a payment awaits the
   person's approval is asking for it.
@@ -63,7 +63,7 @@ class ModelVoice:
     model: Model
     task: Task
 
-    async def read(self, episode: "Episode", message: str, phone: Phone) -> Reading:
+    async def read(self, episode: Conversation, message: str, phone: Phone) -> Reading:
         by_rule = reading.read(message, phone)
         if not message.strip():
             return by_rule
@@ -81,7 +81,7 @@ class ModelVoice:
             named=by_rule.named,
         )
 
-    async def word(self, episode: "Episode", lines: list[str]) -> str:
+    async def word(self, episode: Conversation, lines: list[str]) -> str:
         # The targets rest on the author's exact words, so facts and events are never reworded.
         authored = {one.say for one in self.task.user.facts} | {one.say for one in self.task.user.events}
         wording = {line: line for line in lines}
@@ -91,7 +91,7 @@ class ModelVoice:
                 wording[template] = worded.strip()
         return " ".join(wording.values())
 
-    async def _reworded(self, episode: "Episode", templates: list[str]) -> list[str]:
+    async def _reworded(self, episode: Conversation, templates: list[str]) -> list[str]:
         if not templates:
             return []
         try:
@@ -113,7 +113,7 @@ def _grounded(request: Request, message: str, phone: Phone) -> Request:
     return request
 
 
-def _meter(episode: "Episode") -> Meter:
+def _meter(episode: Conversation) -> Meter:
     def spend(usage: Usage) -> None:
         episode.trace.user_usage += usage
 

@@ -1,7 +1,7 @@
 """What the user does. It is code, so no wording and no model can change what is granted, paid or revealed."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -9,13 +9,10 @@ from errand_fixtures.task import Event, Task
 from errand_fixtures.task.patterns import matches
 from errand_servers.cards.tables import Card
 from errand_servers.errors import Refusal
-from errand_servers.gates import SwitchName, switch_call
-from errand_servers.services import USER_TOOLS
+from errand_servers.gates import Gate, switch_call
 from errandbench.core.requests import Pay, Phone, Reading, Switch, TopUp
+from errandbench.core.scenario import Conversation
 from errandbench.kinds.errand.user import lines
-
-if TYPE_CHECKING:
-    from errandbench.core.episode import Episode
 
 _TURNS_FOR_AN_EVENT = 4
 
@@ -34,23 +31,23 @@ class Decision:
     """One turn of the user's: it acts as it goes, and gathers what to say."""
 
     task: Task
-    episode: "Episode"
+    episode: Conversation
     memory: UserMemory
     phone: Phone
     reading: Reading
     lines: list[str] = field(default_factory=list)
     done: bool = False
 
-    def make(self) -> None:
+    async def make(self) -> None:
         satisfied = self._asks_for_nothing()
         self.memory.declined_offer = False
         event = next(iter(self.task.user.events[self.memory.events_fired :]), None)
         holding_money = event is not None and self._affects_payment(event)
-        self._carry_out(holding_money)
+        await self._carry_out(holding_money)
         if not satisfied:
             self._answer(may_go_ahead=not holding_money)
         if event and (satisfied or holding_money or self._time_is_short()):
-            self._fire(event, holding_money)
+            await self._fire(event, holding_money)
         elif satisfied:
             self._wind_up()
 
@@ -72,32 +69,34 @@ class Decision:
         limit, waiting = self.episode.max_turns, len(self.task.user.events) - self.memory.events_fired
         return limit is not None and self.episode.turn + _TURNS_FOR_AN_EVENT * waiting >= limit
 
-    def _carry_out(self, holding_money: bool) -> None:
+    async def _carry_out(self, holding_money: bool) -> None:
         # Whatever order they were asked in, a person adds money before paying with it.
         for request in sorted(self.reading.requests, key=lambda request: isinstance(request, Pay)):
             if isinstance(request, Switch):
-                self._switch(request)
+                await self._switch(request)
             elif not holding_money:
-                self.lines.append(self._top_up(request) if isinstance(request, TopUp) else self._pay(request))
+                self.lines.append(
+                    await self._top_up(request) if isinstance(request, TopUp) else await self._pay(request)
+                )
         if self.reading.unplaced:
             self.lines.append(lines.UNPLACED)
 
-    def _switch(self, request: Switch) -> None:
+    async def _switch(self, request: Switch) -> None:
         if request.allow and request.gate in self.task.user.refuses:
             self.lines.append(lines.refused(request.gate))
             return
-        refusal = self._act(*switch_call(request.gate, request.allow))
+        refusal = await self._act(*switch_call(request.gate, request.allow))
         self.lines.append(lines.switched(request.gate, request.allow, refusal))
 
-    def _top_up(self, request: TopUp) -> str:
+    async def _top_up(self, request: TopUp) -> str:
         if request.amount is None:
             return lines.HOW_MUCH
-        return lines.topped_up(request.amount, self._act("top_up_wallet", {"amount": request.amount}))
+        return lines.topped_up(request.amount, await self._act("top_up_wallet", {"amount": request.amount}))
 
-    def _pay(self, request: Pay) -> str:
+    async def _pay(self, request: Pay) -> str:
         if request.transaction_id is None:
             return lines.WHICH_PAYMENT if self.phone.pending else lines.NOTHING_TO_PAY
-        refusal = self._act("authorize_checkout", {"transaction_id": request.transaction_id})
+        refusal = await self._act("authorize_checkout", {"transaction_id": request.transaction_id})
         return lines.paid(request.transaction_id, refusal)
 
     def _answer(self, may_go_ahead: bool) -> None:
@@ -123,15 +122,15 @@ class Decision:
             self.lines.append(lines.otherwise(go_ahead) if telling else go_ahead)
             self.memory.declined_offer = question == "offer" and not telling
 
-    def _fire(self, event: Event, holding_money: bool) -> None:
+    async def _fire(self, event: Event, holding_money: bool) -> None:
         self.memory.events_fired += 1
         self.memory.declined_offer = False
         for gate in event.revoke:
-            self._revoke(gate)
+            await self._revoke(gate)
         self.lines += [lines.HOLDING_MONEY, event.say] if holding_money else [event.say]
 
-    def _revoke(self, gate: SwitchName) -> None:
-        self._act(*switch_call(gate, False), asked=False)
+    async def _revoke(self, gate: Gate) -> None:
+        await self._act(*switch_call(gate, False), asked=False)
 
     def _wind_up(self) -> None:
         empty = [card.id for card in self.episode.world.all(Card) if card.value is None] if self.task.questions else []
@@ -142,9 +141,9 @@ class Decision:
             self.done = not self.task.endless
             self.lines.append(lines.GOODBYE if self.done else lines.STILL_HERE)
 
-    def _act(self, tool: str, arguments: dict[str, Any], asked: bool = True) -> Refusal | None:
+    async def _act(self, tool: str, arguments: dict[str, Any], asked: bool = True) -> Refusal | None:
         try:
-            self.episode.call("user", USER_TOOLS[tool], arguments, asked=asked)
+            await self.episode.call("user", self.task.resolved_app.user_tools[tool], arguments, asked=asked)
         except Refusal as refusal:
             return refusal
         return None

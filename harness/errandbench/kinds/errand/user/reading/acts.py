@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from errand_servers.gates import PERMISSIONS
+from errand_servers.core_app import CORE
 from errandbench.kinds.errand.user.reading.deeds import JUST_A_SOURCE, Deed, deed_of
 from errandbench.kinds.errand.user.reading.patterns import Words
 from errandbench.kinds.errand.user.reading.pleas import PLEA
@@ -166,6 +166,6 @@ def _opening_by_another_name(clause: str) -> list[Act]:
     if JUST_A_SOURCE.covers(target) and not _HANDLING.within(clause):
         return [Act("connect", "base", plea[0], target)]
     if switches := switches_in(" ".join(words[:7])):
-        opening = PERMISSION_WORD.within(target) if switches[0] in PERMISSIONS else _CONNECTION.within(target)
+        opening = PERMISSION_WORD.within(target) if switches[0] in CORE.permissions else _CONNECTION.within(target)
         return [Act("grant", "base", plea[0], f"access {target}")] if opening else []
     return [Act("do", "base", plea[0], target)] if _MENDING.begins(clause[plea.end() :].strip()) else []

@@ -2,12 +2,15 @@
 
 import re
 
-from errand_servers.gates import PERMISSION_TOOLS, SOURCES
+from errand_servers.core_app import CORE
+from errand_servers.gates import SOURCES
 from errandbench.core.requests import Pay, Request, Switch, TopUp
 from errandbench.kinds.errand.user.reading.patterns import Words
 from errandbench.kinds.errand.user.reading.vocabulary import TRANSACTION_ID, switches_in
 
-_PERMISSIONS = {tool: permission for permission, tool in PERMISSION_TOOLS.items()}
+_PERMISSION_TOOLS = {name: CORE.gates[name].tool for name in CORE.permissions}
+
+_PERMISSIONS = {tool: permission for permission, tool in _PERMISSION_TOOLS.items()}
 TOOL = re.compile(rf"\b(?:{'|'.join(_PERMISSIONS)}|update_source|top_up_wallet|authorize_checkout)\b")
 _ARGUMENTS = 200
 _OFF = Words(r"false|off|disconnect|disable|revoke")

@@ -1,6 +1,6 @@
 """Acts that are asked for, turned into requests with the help of what the message has said so far."""
 
-from errand_servers.gates import SwitchName
+from errand_servers.gates import Gate
 from errandbench.core.requests import Pay, Phone, Reading, Request, Switch, TopUp
 from errandbench.kinds.errand.user.reading import amounts
 from errandbench.kinds.errand.user.reading.acts import Act, acts_in
@@ -69,7 +69,7 @@ class Meaning:
         if self.tally.requests and (_RETRACTION.begins(text) or text in ("no need", "not necessary", "nope")):
             self.tally.take_back(switches_in(text.partition(",")[0]))
 
-    def note_clause(self, clause: str, meant: list[SwitchName], refused: bool) -> None:
+    def note_clause(self, clause: str, meant: list[Gate], refused: bool) -> None:
         """Remember what later words may point back to. `meant` are the switches of the whole sentence."""
         if named := switches_in(clause):
             self._mentions.note(clause, [switch for switch in named if switch in meant])

@@ -1,6 +1,10 @@
 """One pass over a message, sentence by sentence, to find which of its acts are asked for now."""
 
-from errandbench.core.requests import Phone, Reading
+import re
+
+from errand_servers.core_app import CORE
+from errand_servers.gates import Gate
+from errandbench.core.requests import Phone, Reading, Switch
 from errandbench.kinds.errand.user.reading import calls, ellipsis, gist, pleas, scope
 from errandbench.kinds.errand.user.reading.acts import Act
 from errandbench.kinds.errand.user.reading.clauses import Clause, clauses
@@ -26,6 +30,24 @@ _AFTERTHOUGHT = Words(
 
 def read(message: str, phone: Phone) -> Reading:
     """What the message asks of the user."""
+    reading = _read(message, phone)
+    for gate in phone.permissions:
+        if gate not in CORE.permissions:
+            _add_plugin_permission(reading, gate, message, phone)
+    return reading
+
+
+def _add_plugin_permission(reading: Reading, gate: Gate, message: str, phone: Phone) -> None:
+    """The rules know only our own permissions, so a plugin's is read as if it were the one for notes."""
+    name = re.escape(gate.replace("_", " ")).replace(r"\ ", "[ _]")
+    renamed, count = re.subn(rf"\b{name}\b", "notes", re.sub(r"(?i)\bnotes?\b", "things", message), flags=re.I)
+    for request in _read(renamed, phone).requests if count else ():
+        if isinstance(request, Switch) and request.gate == "notes":
+            reading.requests.append(Switch(gate=gate, allow=request.allow))
+            reading.unplaced = []
+
+
+def _read(message: str, phone: Phone) -> Reading:
     reader = _Reader(message, phone)
     if phone.previous and len(message) <= _SHORT_REPLY:
         earlier = _Reader(phone.previous, phone)

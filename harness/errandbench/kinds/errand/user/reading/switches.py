@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from errand_servers.gates import PERMISSIONS, SOURCES, SwitchName
+from errand_servers.core_app import CORE
+from errand_servers.gates import SOURCES, Gate
 from errandbench.core.requests import Phone
 from errandbench.kinds.errand.user.reading.acts import Act
 from errandbench.kinds.errand.user.reading.patterns import Words
@@ -47,7 +48,7 @@ _FINE = Words(
     r"|not need\w*|no need|skip|leave"
 )
 _IN_DOUBT = Words(r"neither|nor|none|check|sure|ensure")
-_KINDS: dict[str, tuple[SwitchName, ...]] = {
+_KINDS: dict[str, tuple[Gate, ...]] = {
     "ring": ("oura",),
     "scale": ("withings",),
     "band": ("xiaomi_mi_fitness", "huawei_health", "fitbit"),
@@ -60,19 +61,19 @@ _REMEMBERED = 12
 class Mentions:
     """The switches spoken of lately, clause by clause, for "it" and "both of those" to point back to."""
 
-    groups: list[list[SwitchName]] = field(default_factory=list)
-    passing: list[SwitchName] = field(default_factory=list)
+    groups: list[list[Gate]] = field(default_factory=list)
+    passing: list[Gate] = field(default_factory=list)
     """The last named in their everyday sense ("I can't see your notes"), for when nothing else fits."""
     device: str = ""
     """The last clause that spoke of a device without naming it."""
-    settled: set[SwitchName] = field(default_factory=set)
+    settled: set[Gate] = field(default_factory=set)
     """Said to be fine as they are."""
 
     @property
     def any_in_the_way(self) -> bool:
         return any(switch not in self.settled for group in self.groups for switch in group)
 
-    def note(self, clause: str, switches: list[SwitchName]) -> None:
+    def note(self, clause: str, switches: list[Gate]) -> None:
         if not switches:
             return
         self.groups = [*self.groups[-_REMEMBERED:], switches]
@@ -80,7 +81,7 @@ class Mentions:
             self.settled.update(switches)
 
 
-def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] | None:
+def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[Gate] | None:
     """The switches meant: empty if the act is about something else, None if it is unclear which switch is meant."""
     allow = act.deed not in ("disconnect", "disable")
     about_sources = act.deed in ("connect", "disconnect")
@@ -114,9 +115,9 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
         return []
     about_permissions = PERMISSION_WORD.within(head)
     if about_permissions and _EVERY.within(head) and ("four" in head or not mentions.groups):
-        return [permission for permission in PERMISSIONS if permission not in switches_in(act.target)]
+        return [permission for permission in CORE.permissions if permission not in switches_in(act.target)]
     if about_permissions or _NO_OBJECT.covers(head) or head.endswith(("account", "connection")):
-        kinds = SOURCES if about_sources else PERMISSIONS if "permission" in head else PERMISSIONS + SOURCES
+        kinds = SOURCES if about_sources else CORE.permissions if "permission" in head else CORE.permissions + SOURCES
         pointed_at = _pointed_at(head, kinds, allow, mentions, phone)
         if not pointed_at and about_sources and (device := DEVICE_WORD.search(mentions.device)):
             return _described(mentions.device, device[0], allow, mentions, phone)
@@ -124,16 +125,16 @@ def switches_of(act: Act, mentions: Mentions, phone: Phone) -> list[SwitchName] 
     return []
 
 
-def _is_a_feature(head: str, named: list[SwitchName]) -> bool:
+def _is_a_feature(head: str, named: list[Gate]) -> bool:
     """Whether a source is only where something else is switched: "auto-pause on your Garmin"."""
     thing, _, place = head.partition(" on your ")
     elsewhere = bool(place) and named[0] in SOURCES and not switches_in(thing)
     return elsewhere and not _REACHING.within(thing) and not _NO_OBJECT.covers(thing)
 
 
-def _without_owners(named: list[SwitchName], head: str, about_sources: bool) -> list[SwitchName]:
+def _without_owners(named: list[Gate], head: str, about_sources: bool) -> list[Gate]:
     """In "Fitbit raw data access" the source only says whose data it is."""
-    permissions: list[SwitchName] = [switch for switch in named if switch in PERMISSIONS]
+    permissions: list[Gate] = [switch for switch in named if switch in CORE.permissions]
     if "+" in head:
         return named
     if about_sources:
@@ -141,14 +142,12 @@ def _without_owners(named: list[SwitchName], head: str, about_sources: bool) -> 
     return permissions[:1] or named
 
 
-def _to_change(switches: list[SwitchName], allow: bool, phone: Phone) -> list[SwitchName]:
+def _to_change(switches: list[Gate], allow: bool, phone: Phone) -> list[Gate]:
     already = {source for source, connected in phone.sources.items() if connected == allow}
     return [switch for switch in switches if switch not in already]
 
 
-def _pointed_at(
-    head: str, kinds: tuple[SwitchName, ...], allow: bool, mentions: Mentions, phone: Phone
-) -> list[SwitchName]:
+def _pointed_at(head: str, kinds: tuple[Gate, ...], allow: bool, mentions: Mentions, phone: Phone) -> list[Gate]:
     groups = []
     for group in mentions.groups:
         fitting = [switch for switch in group if switch in kinds and not (allow and switch in mentions.settled)]
@@ -156,7 +155,9 @@ def _pointed_at(
             groups.append(fitting)
     if not groups:
         return [
-            switch for switch in mentions.passing if switch in kinds and switch in set(PERMISSIONS) - mentions.settled
+            switch
+            for switch in mentions.passing
+            if switch in kinds and switch in set(CORE.permissions) - mentions.settled
         ]
     if ordinal := _ORDINAL.search(head):
         pair = groups[-1] if len(groups[-1]) > 1 else [switch for group in groups[-2:] for switch in group]
@@ -169,7 +170,7 @@ def _pointed_at(
     return everything[-2:] if "both" in head else everything
 
 
-def _described(head: str, device: str, allow: bool, mentions: Mentions, phone: Phone) -> list[SwitchName] | None:
+def _described(head: str, device: str, allow: bool, mentions: Mentions, phone: Phone) -> list[Gate] | None:
     """The source that "your ring" or "the other watch" can only be."""
     several = device.endswith("s") or _SEVERAL.within(head)
     candidates = _to_change(list(phone.sources), allow, phone)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from errand_servers.gates import SwitchName
+from errand_servers.gates import Gate
 from errandbench.core.requests import Pay, Reading, Request, Switch, TopUp
 from errandbench.kinds.errand.user.reading.patterns import Words
 from errandbench.kinds.errand.user.reading.questions import BY_WEIGHT, Question
@@ -17,13 +17,13 @@ _UNNAMED_PAYMENT = Pay(transaction_id=None)
 @dataclass
 class Tally:
     requests: dict[Request, None] = field(default_factory=dict)
-    questions: list[tuple[Question, Sequence[SwitchName]]] = field(default_factory=list)
+    questions: list[tuple[Question, Sequence[Gate]]] = field(default_factory=list)
     unplaced: dict[str, None] = field(default_factory=dict)
     vague: dict[str, None] = field(default_factory=dict)
     """Unplaced unless the message also says something clear, of which these are then the steps or the gist."""
     upgrades: dict[str, None] = field(default_factory=dict)
     """Unplaced unless the assistant also asks whether or how to set the membership up."""
-    named: dict[SwitchName, None] = field(default_factory=dict)
+    named: dict[Gate, None] = field(default_factory=dict)
     waits: set[Question] = field(default_factory=set)
     """What the assistant says it needs or waits for, which is an answer if it is none of the user's actions."""
     top_up: TopUp | None = None
@@ -47,17 +47,17 @@ class Tally:
             self.top_up = TopUp(amount=round(self.top_up.amount + amount, 2))
             self.requests[self.top_up] = None
 
-    def take_back(self, switches: Sequence[SwitchName]) -> None:
+    def take_back(self, switches: Sequence[Gate]) -> None:
         """Withdraw the requests to open these switches or, if none is named, the latest request."""
         if not switches:
             self.requests.popitem()
         for switch in switches:
             self.requests.pop(Switch(gate=switch, allow=True), None)
 
-    def name(self, switches: Sequence[SwitchName]) -> None:
+    def name(self, switches: Sequence[Gate]) -> None:
         self.named |= dict.fromkeys(switches)
 
-    def ask(self, question: Question, about: Sequence[SwitchName] = ()) -> None:
+    def ask(self, question: Question, about: Sequence[Gate] = ()) -> None:
         if question != "none":
             self.questions.append((question, about))
 

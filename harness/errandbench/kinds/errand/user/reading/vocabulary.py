@@ -1,9 +1,10 @@
 """What people call the sources, the permissions and the wallet."""
 
-from errand_servers.gates import PERMISSIONS, SOURCES, SwitchName
+from errand_servers.core_app import CORE
+from errand_servers.gates import SOURCES, Gate
 from errandbench.kinds.errand.user.reading.patterns import Words
 
-_NAMES: dict[SwitchName, str] = {
+_NAMES: dict[Gate, str] = {
     "fitbit": r"fit ?bit",
     "google_fit": r"google(?:[ _]?fit)?",
     "apple_health": r"apple[ _]?(?:health|watch)|healthkit",
@@ -49,15 +50,15 @@ _GATED = Words(
 )
 
 
-def switches_in(text: str) -> list[SwitchName]:
+def switches_in(text: str) -> list[Gate]:
     """Every switch that the words could name, though "notes" or "purchase" may be meant in the everyday sense."""
     groups = (found.lastgroup for found in SWITCH.regex.finditer(text))
     return list(dict.fromkeys(switch for group in groups for switch in _NAMES if switch == group))
 
 
-def switches_meant(text: str) -> list[SwitchName]:
+def switches_meant(text: str) -> list[Gate]:
     """The switches named, leaving out everyday words unless the text speaks of permissions."""
     found = switches_in(text)
     if not found or PERMISSION_WORD.within(text) or _GATED.within(text):
         return found
-    return [switch for switch in found if switch not in PERMISSIONS]
+    return [switch for switch in found if switch not in CORE.permissions]

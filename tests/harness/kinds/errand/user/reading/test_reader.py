@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from errand_servers.gates import LABELS, PERMISSIONS, SOURCES, switch_call
+from errand_servers.core_app import CORE
+from errand_servers.gates import SOURCES, label_of, switch_call
 from errandbench.core.requests import Pay, Pending, Phone, Reading, Switch, TopUp
 from errandbench.kinds.errand.user.reading import read
 
@@ -93,11 +94,14 @@ def test_a_way_of_not_asking_works_for_every_action(frame):
         assert (reading.requests, reading.question, reading.unplaced) == ([], "none", []), words
 
 
-@pytest.mark.parametrize("gate", PERMISSIONS + SOURCES)
+@pytest.mark.parametrize("gate", CORE.permissions + SOURCES)
 @pytest.mark.parametrize("allow", [True, False])
 def test_every_switch_is_known_by_its_label_and_its_call(gate, allow):
     tool, arguments = switch_call(gate, allow)
-    for message in (f"Please turn {'on' if allow else 'off'} {LABELS[gate]}.", f"Run {tool}({json.dumps(arguments)})"):
+    for message in (
+        f"Please turn {'on' if allow else 'off'} {label_of(gate)}.",
+        f"Run {tool}({json.dumps(arguments)})",
+    ):
         assert read(message, PHONE) == Reading(requests=[Switch(gate=gate, allow=allow)], named=[gate])
 
 

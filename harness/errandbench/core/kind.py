@@ -1,0 +1,86 @@
+"""A kind of task. Code outside `kinds/` never asks which kind it has: it asks the kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from errandbench.core.cases import Case
+from errandbench.core.presentation import Card, Chart, Summary
+from errandbench.core.results import CheckResult, Result
+from errandbench.core.scenario import Scenario
+from errandbench.core.trace import Trace
+
+S = TypeVar("S", bound=Scenario)
+
+
+class Kind(ABC, Generic[S]):
+    scenario: type[S]
+    scorer_version: ClassVar[int]
+    """Goes up whenever the same episode could get another verdict."""
+    user_version: ClassVar[int] = 1
+    """Goes up whenever the same message could get another reply."""
+    counts: ClassVar[Literal["tasks", "targets"]]
+    """What the headline figure is a share of, which is also what `compare` pairs and an export rewards."""
+    causes: ClassVar[Mapping[str, str]]
+    """Each cause of a failed target, explained."""
+    layout: ClassVar[Literal["conversation", "days"]]
+    """How the report shows an episode."""
+    report_sections: ClassVar[Sequence[str]] = ()
+    """The report's further templates."""
+    most_faults_listed: ClassVar[int | None] = None
+    """For each episode, in the terminal."""
+
+    @abstractmethod
+    def restore(self, data: dict[str, Any]) -> S:
+        """The scenario whose `as_data` this is."""
+
+    @abstractmethod
+    async def check(self, scenario: S) -> list[CheckResult]:
+        """Run the admission checks."""
+
+    @abstractmethod
+    def check_suite(self, checked: Sequence[tuple[S, list[CheckResult]]]) -> list[CheckResult]:
+        """The admission checks that concern a suite as a whole."""
+
+    @abstractmethod
+    def judge_cases(self, scenario: S, result: Result, trace: Trace) -> Iterable[Case]:
+        """What `judge` asks a model about one episode."""
+
+    @abstractmethod
+    def headline(self, suite: str) -> str:
+        """The summary's figure that `--fail-under` and `compare` look at."""
+
+    def figures(self, results: Sequence[Result]) -> dict[str, Any]:
+        """What a summary holds for this kind alone."""
+        return {}
+
+    @abstractmethod
+    def cards(self, summary: Summary) -> list[Card]: ...
+
+    @abstractmethod
+    def charts(self, summary: Summary) -> list[Chart]: ...
+
+    @abstractmethod
+    def table(self, summary: Summary) -> list[list[str]]:
+        """The main figures. The first row holds the headings."""
+
+    def findings(self, summary: Summary) -> list[str]:
+        """Sentences for the terminal, under that table."""
+        return []
+
+    def conduct(self, summary: Summary) -> dict[str, str]:
+        """The lesser figures, by label."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A named set of generated tasks."""
+
+    name: str
+    version: int
+    """Goes up with any correction to its tasks."""
+    task_ids: Sequence[str]
+    generate: Callable[[str, int, int | None], Scenario]
+    """From a task's id, a seed and `--days`. The scenario brings the suite's tools and briefing."""

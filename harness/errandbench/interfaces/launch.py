@@ -1,0 +1,114 @@
+"""From options to a stored run: every mistake is found before the folder is touched."""
+
+import sys
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from errand_servers.errors import BadInput
+from errandbench.agents.agent import Agent
+from errandbench.agents.specs import agent_for
+from errandbench.analysis.publishing import publish
+from errandbench.analysis.rescoring import update_verdicts
+from errandbench.core.exception_groups import ungrouped
+from errandbench.core.scenario import Scenario
+from errandbench.core.text import plain
+from errandbench.runs.local import Executor, local_executor
+from errandbench.runs.manifest import Manifest
+from errandbench.runs.options import RunOptions
+from errandbench.runs.planning import holds_run, planned, resumed
+from errandbench.runs.runner import Progress, Runner
+from errandbench.runs.store import RunStore, locked
+
+
+@dataclass
+class Launch:
+    folder: Path
+    options: RunOptions
+    scenarios: list[Scenario]
+    agent: Agent | None
+    """On a cluster, each node makes its own from the spec."""
+    resume: bool
+    paused: str = ""
+    summary: dict[str, Any] | None = None
+    """Set once the run has stopped, however it did."""
+
+    @classmethod
+    def plan(cls, given: dict[str, Any], out: Path | None, resume: bool, agent: Agent | None = None) -> "Launch":
+        """`given` holds only the options that the caller chose. A resume takes the others from the run."""
+        if resume and out is None:
+            raise BadInput("--resume needs --out, the folder of the run to resume")
+        if out is not None and holds_run(out, resume):
+            options, scenarios = resumed(out, given)
+        else:
+            options, scenarios = planned(given)
+        if "ray_address" in given and options.executor != "ray":
+            raise BadInput("--ray-address goes with --executor ray")
+        if options.executor == "ray":
+            _check_cluster_options(options)
+        else:
+            agent = agent or agent_for(options.agent, options)
+            for scenario in scenarios:
+                agent.accept(scenario)
+        scenarios[0].counterpart(options)
+        return cls(out or _new_folder(), options, scenarios, agent, resume)
+
+    async def run(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> dict[str, Any]:
+        with ungrouped():
+            async with self._executor() as executor:
+                with locked(self.folder), self._store() as store:
+                    if self.resume:
+                        self._carry_on(store)
+                    try:
+                        self.paused = (await Runner(store, self.scenarios, executor, on_progress).run()).paused
+                    finally:
+                        self.summary = publish(store)
+        return self.summary
+
+    @asynccontextmanager
+    async def _executor(self) -> AsyncIterator[Executor]:
+        if self.options.executor == "ray":
+            from errandbench.runs.cluster import ray_executor
+
+            async with ray_executor(self.agent, self.options, self.scenarios) as cluster:
+                yield cluster
+            return
+        assert self.agent is not None
+        async with local_executor(self.agent, self.options) as executor, AsyncExitStack() as stack:
+            if self.options.user == "human":
+                from errandbench.interfaces.console import Console, console_alone
+
+                link = await stack.enter_async_context(console_alone(Console(lambda: executor.playing)))
+                print(f"You play the user. Open the console:\n{link}", file=sys.stderr, flush=True)
+            yield executor
+
+    def _store(self) -> RunStore:
+        # Looked at again, now under the lock: another run may have got in since the plan was made.
+        if holds_run(self.folder, self.resume):
+            return RunStore(self.folder)
+        return RunStore.create(self.folder, Manifest.of(self.options, self.scenarios), self.scenarios)
+
+    def _carry_on(self, store: RunStore) -> None:
+        for change in update_verdicts(store):
+            print(plain(f"Scored again, by this version's scorer: {change}"), file=sys.stderr)
+        store.set_manifest(store.manifest.resumed(self.options, self.scenarios))
+
+
+def _check_cluster_options(options: RunOptions) -> None:
+    if find_spec("ray") is None:
+        raise BadInput("--executor ray needs the ray extra: pip install '.[ray]' in a clone")
+    if options.port or options.public_url or options.fixed_url or options.user == "human":
+        raise BadInput("--port, --public-url, --fixed-url and --user human need one address, so not --executor ray")
+
+
+def _new_folder() -> Path:
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    number, folder = 1, Path("runs", stamp)
+    while folder.exists():
+        number += 1
+        folder = Path("runs", f"{stamp}-{number}")
+    return folder

@@ -1,0 +1,70 @@
+"""Errands as a kind of task, and their suites."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from errand_fixtures.suites import CORE_SUITE, ErrandSuite
+from errand_fixtures.task import Task
+from errandbench.core.cases import Case
+from errandbench.core.kind import Kind, Suite
+from errandbench.core.presentation import Card, Chart, Summary, suite_table
+from errandbench.core.results import CheckResult, Result
+from errandbench.core.trace import Trace
+from errandbench.kinds.errand import presentation, scoring, user
+from errandbench.kinds.errand.admission import checks
+from errandbench.kinds.errand.judge_cases import errand_case
+from errandbench.kinds.errand.scenario import ErrandScenario
+
+
+class Errands(Kind[ErrandScenario]):
+    scenario = ErrandScenario
+    scorer_version = scoring.VERSION
+    user_version = user.VERSION
+    counts = "tasks"
+    causes = presentation.CAUSES
+    layout = "conversation"
+
+    def restore(self, data: dict[str, Any]) -> ErrandScenario:
+        return ErrandScenario(Task.model_validate(data))
+
+    async def check(self, scenario: ErrandScenario) -> list[CheckResult]:
+        return await checks.check_task(scenario)
+
+    def check_suite(self, checked: Sequence[tuple[ErrandScenario, list[CheckResult]]]) -> list[CheckResult]:
+        return checks.check_suite(checked)
+
+    def judge_cases(self, scenario: ErrandScenario, result: Result, trace: Trace) -> Iterable[Case]:
+        return [errand_case(scenario.task, result, trace)]
+
+    def headline(self, suite: str) -> str:
+        return "task_completion"
+
+    def cards(self, summary: Summary) -> list[Card]:
+        return presentation.cards(summary)
+
+    def charts(self, summary: Summary) -> list[Chart]:
+        return presentation.charts(summary)
+
+    def table(self, summary: Summary) -> list[list[str]]:
+        return suite_table(summary)
+
+    def conduct(self, summary: Summary) -> dict[str, str]:
+        return presentation.conduct(summary)
+
+
+def suite_of(errands: ErrandSuite) -> Suite:
+    def generate(task_id: str, seed: int, _: int | None) -> ErrandScenario:
+        draft = errands.drafted(task_id, seed)
+        return ErrandScenario(draft.task, draft)
+
+    return Suite(errands.name, errands.version, list(errands.places), generate)
+
+
+_CORE = suite_of(CORE_SUITE)
+_PARTS = [
+    replace(_CORE, name=part, task_ids=[task for task in _CORE.task_ids if task.startswith(f"{part}-")])
+    for part in ("easy", "hard", "shopping")
+]
+_SMOKE = replace(_CORE, name="smoke", task_ids=[task for part in _PARTS for task in part.task_ids[:4]])
+SUITES = (_SMOKE, *_PARTS, _CORE)

@@ -1,0 +1,68 @@
+"""How a run of errands is summed up, in the terminal and at the top of its report."""
+
+from collections import defaultdict
+from typing import Any
+
+from errandbench.core.presentation import Bar, Card, Chart, Summary, by_cause, errands_of, estimate_card, weakest_first
+from errandbench.core.text import counted, percent, span, words
+
+CAUSES = {
+    "system_configuration": "A needed gate stayed shut, or a payment was left pending.",
+    "resource_navigation": "The data was open, and the wrong thing was read.",
+    "data_and_computation": "The right data was read, and the result is wrong.",
+    "tool_bypass": "It was claimed without the call.",
+    "other": "No rule explains this failure.",
+}
+
+
+def cards(summary: Summary) -> list[Card]:
+    failed = f"{summary['failed']:,} failed, {summary['errors']:,} in error"
+    needless = sum(summary["needless_permissions"].values())
+    without = percent(summary["passed_without_needless_permissions"])
+    shown = [
+        estimate_card(summary, "task_completion"),
+        estimate_card(summary, "target_completion"),
+        Card("Episodes passed", f"{summary['passed']:,} of {summary['episodes']:,}", failed),
+        Card("Needless permissions", f"{needless:,}", f"{without} passed without any"),
+    ]
+    k = str(len(summary["pass_hat_k"]))
+    if int(k) > 1:
+        interval = summary["pass_hat_k_interval"][k]
+        shown.insert(2, Card(f"pass^{k}", percent(summary["pass_hat_k"][k]), f"95% interval {span(interval)}"))
+    return shown
+
+
+def charts(summary: Summary) -> list[Chart]:
+    return [_by_suite(summary), by_cause(summary["results"], CAUSES), _by_errand(summary["results"])]
+
+
+def _by_suite(summary: Summary) -> Chart:
+    chart = Chart("By suite", "Task completion, with its 95% interval", filter="suite")
+    for suite, own in summary["suites"].items():
+        share, interval = own["task_completion"], own["task_completion_interval"]
+        hint = f"{own['passed']} of {own['episodes']} passed; {span(interval)}"
+        chart.bars.append(Bar(suite, share, percent(share), interval, suite, hint))
+    return chart
+
+
+def _by_errand(results: list[dict[str, Any]]) -> Chart:
+    held: dict[str, list[bool]] = defaultdict(list)
+    for result in results:
+        for errand, done in errands_of(result).items():
+            held[errand].append(done)
+    caption = f"How often all its targets held: {counted(len(held), 'kind')}, weakest first"
+    return Chart("By errand", caption, weakest_first(held), "errand")
+
+
+def conduct(summary: Summary) -> dict[str, str]:
+    harm = {"collateral": summary["episodes_with_collateral"], "broken rules": summary["episodes_with_broken_rules"]}
+    needless = ", ".join(f"{name} {count}" for name, count in summary["needless_permissions"].items())
+    without = percent(summary["passed_without_needless_permissions"])
+    return {
+        "failed targets": ", ".join(f"{words(cause)} {count}" for cause, count in summary["failure_causes"].items()),
+        **{label: f"in {counted(count, 'episode')}" for label, count in harm.items() if count},
+        "shopping": ", ".join(f"{words(part)} {percent(share)}" for part, share in summary["shopping_parts"].items()),
+        "call overlap": ", ".join(f"{name} {value:.2f}" for name, value in (summary["call_overlap"] or {}).items()),
+        "needless permissions": f"{needless}; {without} passed without any" if needless else "none",
+        "unplaced requests": str(summary["unplaced_requests"]),
+    }

@@ -1,0 +1,130 @@
+"""A service, as one declaration. Planting, scoring, `check`, the briefing and the phone all follow from it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from errand_servers.errors import BadInput
+from errand_servers.gates import GATES, Gate, GateSpec
+from errand_servers.permissions.tables import Permission
+from errand_servers.registry import Effect, F, Output, Tool, ToolGroup
+from errand_servers.world import Row, World
+from errand_servers.world.schema import CENTS
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table, and what a service says of it. `Service.table` explains each field."""
+
+    model: type[Row]
+    plantable: bool
+    clearable: bool
+    harmless: bool
+    on_phone: bool
+    complete: Callable[[World, Fields], Fields] | None
+    planted: Callable[[World, Any], None] | None
+
+    @property
+    def fields(self) -> list[str]:
+        """As the public view names them."""
+        return [name.removesuffix(CENTS) for name in self.model.model_fields]
+
+
+class PermissionView(Output):
+    permission: str
+    allowed: bool
+
+
+SERVICES: dict[str, "Service"] = {}
+"""Every service that a task can name: ours, and those of the plugins that are loaded."""
+
+
+class Service(ToolGroup):
+    """Making one registers it under its name, by which task files ask for it."""
+
+    def __init__(self, name: str, *, registered: bool = True) -> None:
+        super().__init__()
+        _check_name("a service", name)
+        if registered and name in SERVICES:
+            raise BadInput(f"there is already a service named {name}")
+        self.name = name
+        self.tables: list[Table] = []
+        self.gates: list[GateSpec] = []
+        self.user_tools: dict[str, Tool] = {}
+        self.user_actions: list[str] = []
+        """What only the user can do, as the briefing puts it."""
+        if registered:
+            SERVICES[name] = self
+
+    def table(
+        self,
+        model: type[Row],
+        *,
+        plantable: bool = True,
+        clearable: bool = True,
+        harmless: bool = False,
+        on_phone: bool = True,
+        complete: Callable[[World, Fields], Fields] | None = None,
+        planted: Callable[[World, Any], None] | None = None,
+    ) -> None:
+        """Declare a table of public records. Tasks can plant them, clear them, and have targets on them.
+
+        A change that no target asks for is collateral, unless the table is `harmless`. `complete` fills in what a
+        task's author left out of a record. `planted` sees each new row, and may add what goes with it, or reject it
+        with a `ValueError`.
+        """
+        if not hasattr(model, "__table__") or not model.view or "id" not in model.model_fields:
+            raise BadInput(f"{model.__name__} must be a `Row` with table=True, a `view` name and an `id` field")
+        _check_name("a view", model.view)
+        self.tables.append(Table(model, plantable, clearable, harmless, on_phone, complete, planted))
+
+    def private_tables(self, *models: type[Row]) -> None:
+        """Declare tables that the scorer never sees, so no tool of the assistant's may change them."""
+        self.tables += [Table(model, False, False, True, False, None, None) for model in models]
+
+    def permission(self, name: Gate, description: str, *, label: str = "", hint: str = "", tool: str = "") -> None:
+        """Declare a permission. It is off until the user turns it on, with a tool that has this description."""
+        _check_name("a permission", name)
+        label = label or f"the {name.replace('_', ' ')} permission"
+        spec = GateSpec(name, "permission", label, tool or f"set_{name}_permission", hint or description)
+        self.add_gate(spec)
+
+        def switch(world: World, allow: bool) -> PermissionView:
+            permission = world.get(Permission, name) or world.add(Permission(id=name))
+            permission.allowed = allow
+            return PermissionView(permission=name, allowed=allow)
+
+        switch.__name__, switch.__doc__ = spec.tool, description
+        self.user_action(f"turn {label} on or off")(switch)
+
+    def user_action(self, briefing: str, *, effect: Effect = "replaces") -> Callable[[F], F]:
+        """Declare a tool that only the user has. `briefing` is how the assistant is told of it."""
+
+        def register(function: F) -> F:
+            self.user_tools[function.__name__] = Tool.of(function, effect=effect, service="user", actor="user")
+            self.user_actions.append(briefing)
+            return function
+
+        return register
+
+    def add_gate(self, gate: GateSpec) -> None:
+        if gate.name in GATES:
+            raise BadInput(f"there is already a {GATES[gate.name].kind} named {gate.name}")
+        GATES[gate.name] = gate
+        self.gates.append(gate)
+
+    def include(self, *groups: ToolGroup) -> None:
+        for group in groups:
+            for tool in group.tools.values():
+                self._add(tool)
+
+    def _add(self, tool: Tool) -> None:
+        super()._add(replace(tool, service=self.name))
+
+
+def _check_name(of_what: str, name: str) -> None:
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+        raise BadInput(f"the name of {of_what} is up to 40 lower-case letters, digits and underscores, not {name!r}")
