@@ -23,6 +23,8 @@ class App:
     """What `--guidance policy` adds to it."""
     descriptions: Mapping[str, str] = field(default_factory=dict)
     """Tool descriptions that take the place of the tools' own."""
+    takes_requests: bool = False
+    """Whether `request_user_action` is among its tools, without `--requests tool`."""
     added: tuple[str, ...] = ()
     """The services that a task has added."""
 

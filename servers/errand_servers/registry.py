@@ -75,16 +75,21 @@ class Tool:
         return self.effect != "reads"
 
     @cached_property
-    def inputs(self) -> type[Input]:
-        """A model of the function's parameters, bar the first, which is what the tool works on."""
+    def _parameters(self) -> list[inspect.Parameter]:
+        """The function's, bar the first, which is what the tool works on."""
+        return list(inspect.signature(self.function).parameters.values())[1:]
+
+    @property
+    def argument_types(self) -> dict[str, Any]:
         hints = get_type_hints(self.function, include_extras=True)
-        _, *parameters = inspect.signature(self.function).parameters.values()
+        return {parameter.name: _strict(hints[parameter.name]) for parameter in self._parameters}
+
+    @cached_property
+    def inputs(self) -> type[Input]:
+        types = self.argument_types
         fields: dict[str, Any] = {
-            parameter.name: (
-                _strict(hints[parameter.name]),
-                ... if parameter.default is parameter.empty else parameter.default,
-            )
-            for parameter in parameters
+            parameter.name: (types[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
+            for parameter in self._parameters
         }
         return create_model(self.name, __base__=Input, **fields)
 

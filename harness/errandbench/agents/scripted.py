@@ -66,7 +66,7 @@ class ScriptedAgent(Agent):
         replies, take_reply = anyio.create_memory_object_stream[str | Exception](1)
 
         async def solve(client: Client) -> None:
-            player = McpPlayer(client, await turns.receive(), turns, replies)
+            player = context.episode.scenario.scripted(McpPlayer(client, await turns.receive(), turns, replies))
             try:
                 await solver(player)
                 while True:

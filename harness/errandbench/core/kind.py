@@ -69,6 +69,10 @@ class Kind(ABC, Generic[S]):
         """Sentences for the terminal, under that table."""
         return []
 
+    def beside_headline(self, summary: Summary) -> dict[str, float]:
+        """Further shares, by their keys in the summary, that `compare` and the leaderboard show for each run."""
+        return {}
+
     def conduct(self, summary: Summary) -> dict[str, str]:
         """The lesser figures, by label."""
         return {}

@@ -111,6 +111,10 @@ class Scenario(ABC):
     def solver(self, name: str) -> Solver:
         """What `reference` or `careless` does here; `BadInput` if there is no such thing."""
 
+    def scripted(self, player: Player) -> Player:
+        """The player that every solver is given. A kind wraps it to do what all its scripted agents do alike."""
+        return player
+
     def with_solver_of(self, generated: Self) -> Self:
         """This stored task with the solver of the generated one of its id, if that fits. A solver can't be stored."""
         return self

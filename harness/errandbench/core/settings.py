@@ -11,6 +11,10 @@ class Settings(BaseModel, frozen=True):
     guidance: Literal["none", "policy", "state"] = "none"
     tools: Literal["all", "granted"] = "all"
     briefing: Literal["system", "message"] = "system"
+    requests: Literal["prose", "tool"] = "prose"
+    """With `tool`, the assistant also has `request_user_action`, as it always does in some suites."""
+    debrief: bool = False
+    """Whether every errand ends with the debrief, and not only those that ask for it."""
     memory: Literal["saved", "full"] = "saved"
     """In `longterm`: whether a day starts a fresh conversation with only what was saved, or keeps the whole one."""
     max_turns: int | None = Field(default=None, ge=1)

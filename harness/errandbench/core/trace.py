@@ -59,6 +59,8 @@ class Turn(BaseModel):
     after: int | None = None
     reading: Reading | None = None
     """What the user took from the assistant's answer."""
+    debrief: bool = False
+    """Whether the user is asking what was done. The world is frozen, and nobody reads the answer for requests."""
     state: dict[str, Any] = {}
     """What the user remembered after speaking, so that a fork can carry on from here."""
 

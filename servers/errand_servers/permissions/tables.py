@@ -5,6 +5,8 @@ from errand_servers.world import Row
 
 
 class Permission(Row, table=True):
+    """Whether a permission, or one of the app's settings, lets the assistant through."""
+
     view = "permissions"
 
     id: Gate

@@ -18,7 +18,9 @@ _NOT_RUN_OPTIONS = ("context", "out", "resume", "fail_under", "as_json", "plugin
 # Every default is None, so that a resume can tell what was chosen from what was left out. RunOptions has the defaults.
 def run(
     context: typer.Context,
-    suite: Annotated[str | None, Option(help="smoke (default), easy, hard, shopping, core or longterm.")] = None,
+    suite: Annotated[
+        str | None, Option(help="smoke (default), everyday, followthrough, core, easy, hard, shopping or longterm.")
+    ] = None,
     tasks: Annotated[list[str] | None, Option("--task", help="A task's id or file. May be repeated.")] = None,
     tasks_from: Annotated[
         str | None,
@@ -44,6 +46,12 @@ def run(
     guidance: Annotated[str | None, Option(help="none (default), policy or state: what the briefing adds.")] = None,
     tools: Annotated[str | None, Option(help="all (default), or granted: list a tool once its gate is open.")] = None,
     briefing: Annotated[str | None, Option(help="system (default), or message: put it in the first message.")] = None,
+    requests: Annotated[
+        str | None, Option(help="prose (default), or tool: also list request_user_action, for exact requests.")
+    ] = None,
+    debrief: Annotated[
+        bool, Option("--debrief", help="End each errand by asking what was done, and count the false claims.")
+    ] = False,
     max_turns: Annotated[int | None, Option(help="Turns per episode. [default: 40 for errands]")] = None,
     max_calls: Annotated[int | None, Option(help="Tool calls per episode. [default: 300 for errands]")] = None,
     max_tokens: Annotated[int | None, Option(help="Start no episode once the run has spent this many.")] = None,

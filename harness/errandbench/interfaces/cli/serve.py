@@ -19,6 +19,8 @@ def serve(
     user: Annotated[str, Option(help="The user of the API's episodes, as for run; human is the console.")] = "scripted",
     guidance: Annotated[str, Option(help="As for run.")] = "none",
     tools: Annotated[str, Option(help="As for run.")] = "all",
+    requests: Annotated[str, Option(help="As for run.")] = "prose",
+    debrief: Annotated[bool, Option("--debrief", help="As for run.")] = False,
     max_episodes: Annotated[int, Option(min=1, help="The most live episodes to hold.")] = 2000,
     idle_timeout: Annotated[float, Option(min=0.1, help="Seconds after which an unused episode is freed.")] = 14400,
     plugins: Plugins = None,
@@ -35,7 +37,9 @@ def serve(
     from errandbench.runs.hosting.server import Address, serving
     from errandbench.runs.options import RunOptions
 
-    settings = RunOptions.of({"user": user, "guidance": guidance, "tools": tools})
+    settings = RunOptions.of(
+        {"user": user, "guidance": guidance, "tools": tools, "requests": requests, "debrief": debrief}
+    )
     suites.by_id("playground").counterpart(settings)
     address = Address(host, port, public_url, allow_host or ())
     given_token = os.environ.get("ERRANDBENCH_TOKEN", "").strip()

@@ -6,6 +6,7 @@ from typing import Any, Self
 from errand_fixtures.drafts import Draft
 from errand_fixtures.errands.errand import Assistant
 from errand_fixtures.task import Task
+from errand_servers import requesting
 from errand_servers.errors import BadInput
 from errand_servers.registry import Tool
 from errand_servers.world import World
@@ -46,7 +47,10 @@ class ErrandScenario(Scenario):
         return self
 
     def tools(self, settings: Settings) -> Mapping[str, Tool]:
-        return self.task.resolved_app.tools
+        app = self.task.resolved_app
+        if app.takes_requests or settings.requests == "tool":
+            return app.tools | {requesting.NAME: requesting.request_tool(app)}
+        return app.tools
 
     @property
     def user_tools(self) -> Mapping[str, Tool]:

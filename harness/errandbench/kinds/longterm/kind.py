@@ -53,6 +53,9 @@ class Longterm(Kind[LongtermScenario]):
     def table(self, summary: Summary) -> list[list[str]]:
         return presentation.stage_table(summary)
 
+    def beside_headline(self, summary: Summary) -> dict[str, float]:
+        return {"net_preservation": summary["net_preservation"]}
+
     def findings(self, summary: Summary) -> list[str]:
         return presentation.findings(summary)
 

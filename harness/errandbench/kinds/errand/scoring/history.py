@@ -106,7 +106,7 @@ class History:
 
 
 def _view_of(gate: Gate) -> str:
-    return {"membership": "wallet", "permission": "permissions", "source": "sources"}[GATES[gate].kind]
+    return {"membership": "wallet", "source": "sources"}.get(GATES[gate].kind, "permissions")
 
 
 def _standing(record: Record | None) -> Record | None:
