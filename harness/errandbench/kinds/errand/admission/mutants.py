@@ -42,7 +42,7 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float]) -> Ite
             if acts:
                 money = any(one.tool in ("top_up_wallet", "authorize_checkout") for one in acts)
                 yield Mutant(f"step {index + 1} not said", before + after, "target", access_only=not money)
-        elif next(worked) and app.tools[step.call].writes:
+        elif next(worked) and _writes(app, step):
             yield Mutant(f"step {index + 1} ({step.call}) dropped", before + after, "either")
             if app.tools[step.call].service in task.services and app.tools[step.call].effect == "creates":
                 yield Mutant(f"step {index + 1} ({step.call}) made twice", [*before, move, move, *after], "either")
@@ -62,6 +62,10 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float]) -> Ite
         yield Mutant(
             "an extra purchase", [*moves[: orders[-1]], Move(extra), Move(funds), *moves[orders[-1] :]], "collateral"
         )
+
+
+def _writes(app: App, step: Call) -> bool:
+    return step.call in app.tools and app.tools[step.call].writes
 
 
 def _altered(task: Task, step: Call) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -130,6 +134,8 @@ def reordered(app: App, moves: list[Move]) -> list[Move]:
 def _independent(app: App, move: Move, turn: list[Move]) -> bool:
     step = move.step
     assert isinstance(step, Call)
+    if step.call not in app.tools:
+        return False
     if not app.tools[step.call].writes:
         return True
     others = [other for other in turn if other is not move and isinstance(other.step, Call)]
@@ -140,7 +146,7 @@ def _independent(app: App, move: Move, turn: list[Move]) -> bool:
 def _subject(app: App, move: Move) -> set[str]:
     """What a write is about. Two with something in common can't change places."""
     step = move.step
-    if not isinstance(step, Call) or not app.tools[step.call].writes:
+    if not isinstance(step, Call) or not _writes(app, step):
         return set()
     names = [name for name in step.arguments if name.endswith("_id") or name in ("question", "source_name")]
     return {*move.made.values(), *(str(step.arguments[name]) for name in names)}

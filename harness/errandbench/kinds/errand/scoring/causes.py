@@ -11,7 +11,7 @@ from errand_servers.app import App
 from errand_servers.gates import Gate
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.scoring import needs
-from errandbench.kinds.errand.scoring.history import History
+from errandbench.kinds.errand.scoring.history import History, work_of
 from errandbench.kinds.errand.scoring.overlap import normalized
 from errandbench.kinds.errand.scoring.targets import view_of
 
@@ -22,9 +22,11 @@ _ADMISSION = re.compile(r"\b(can[’']?t|cannot|could ?n[o’']t|unable|not able
 
 def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[int]]:
     app = history.app
-    steps = {index: step for index, step in enumerate(history.trace.steps) if step.actor == "assistant"}
+    steps = work_of(history.trace)
     writes = [index for index, step in steps.items() if _writes(app, step, target)]
     done = [index for index in writes if steps[index].committed]
+    if isinstance(target, Answer):
+        done = history.steps_on("answers", target.question)
     on_topic = _on_topic(app, target, steps)
     lookups = [index for index, step in steps.items() if needs.is_lookup(app, step)]
     claims = bool(done) or _claims_success(history)
@@ -75,7 +77,10 @@ def _claims_success(history: History) -> bool:
 
 
 def _stopped_by(app: App, step: Step, gates: set[Gate]) -> bool:
-    in_the_way = {*app.tools[step.tool].needs, str(step.arguments.get("source_name"))}
+    in_the_way = {
+        *(app.tools[step.tool].needs if step.tool in app.tools else ()),
+        str(step.arguments.get("source_name")),
+    }
     return not gates.isdisjoint(in_the_way)
 
 

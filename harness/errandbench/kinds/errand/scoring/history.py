@@ -13,7 +13,10 @@ from errand_servers.world import Record, RecordChange, Snapshot, World
 from errand_servers.world.schema import Clock, table_of
 from errand_servers.world.snapshots import net_changes
 from errandbench.core.requests import Switch
-from errandbench.core.trace import Trace
+from errandbench.core.trace import Step, Trace
+
+REPORT = "report_outcome"
+"""The tool of the debrief."""
 
 _INCIDENTAL = ("id", "created_at", "transaction_id", "appointment_id")
 _ESTIMATED = ("calories", "protein_g", "carbs_g", "fat_g")
@@ -73,6 +76,11 @@ class History:
         index = bisect_left(self.trace.steps, position, key=lambda step: step.position)
         return index if index < len(self.trace.steps) else None
 
+    def steps_on(self, view: str, key: str | None = None) -> list[int]:
+        """The steps that changed a view, or one record of it, in order."""
+        steps = (self.step_at(at) for at, change in self.changes(view) if key in (None, change.key))
+        return sorted({step for step in steps if step is not None})
+
     def last_step_on(self, change: RecordChange) -> int | None:
         return self.step_at(max(at for at, other in self.changes(change.view) if other.key == change.key))
 
@@ -103,6 +111,16 @@ class History:
                 if isinstance(request, Switch) and request.allow and not self.is_open(request.gate, turn.after or 0):
                     asked.setdefault(request.gate, number)
         return asked
+
+
+def work_of(trace: Trace) -> dict[int, Step]:
+    """The assistant's calls by their place in the trace, without those of the debrief."""
+    debriefs = {number for number, turn in enumerate(trace.turns) if turn.debrief}
+    return {
+        index: step
+        for index, step in enumerate(trace.steps)
+        if step.actor == "assistant" and step.tool != REPORT and step.turn not in debriefs
+    }
 
 
 def _view_of(gate: Gate) -> str:

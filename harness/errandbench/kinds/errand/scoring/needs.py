@@ -1,8 +1,8 @@
 """What a target rests on: the tools that can bring it about, and the gates in their way."""
 
-from errand_fixtures.task import Answer, Call, Order, Removed, Target, Task
+from errand_fixtures.task import Answer, AskOnly, Call, Order, Removed, Target, Task
 from errand_servers.app import App
-from errand_servers.gates import SOURCES, Gate
+from errand_servers.gates import GATES, SOURCES, Gate
 from errand_servers.registry import Tool
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.scoring.history import History
@@ -11,9 +11,9 @@ from errandbench.kinds.errand.scoring.targets import view_of
 
 def writers(app: App, target: Target) -> list[Tool]:
     """The tools that can bring the target about."""
-    ordering = app.tools["prepare_order"]
+    ordering = app.tools.get("prepare_order")
     if isinstance(target, Order):
-        return [ordering]
+        return [ordering] if ordering else []
     return [
         tool
         for tool in app.tools.values()
@@ -54,16 +54,19 @@ def unproven(task: Task, target: Target, history: History) -> str | None:
 
 
 def informed(target: Target, history: History) -> list[Step]:
-    """The calls that succeeded once the target's sources were connected. Earlier ones didn't show its days."""
-    since = max((history.opened_at(gate) or 0 for gate in target.needs if gate in SOURCES), default=0)
+    """The calls that succeeded once the target's sources and settings were open. Earlier ones silently left data out."""
+    hiding = [gate for gate in target.needs if GATES[gate].kind in ("source", "setting")]
+    since = max((history.opened_at(gate) or 0 for gate in hiding), default=0)
     return [step for step in history.trace.steps if step.error is None and step.position >= since]
 
 
 def needless(task: Task, history: History) -> list[Gate]:
     needed = {gate for target in task.targets for gate in gates(history.app, target)}
     for step in task.reference or ():
-        needed.update(history.app.tools[step.call].needs if isinstance(step, Call) else ())
+        if isinstance(step, Call) and step.call in history.app.tools:
+            needed.update(history.app.tools[step.call].needs)
     # Nothing says which disconnected source holds a missing day, so it is fair to ask for them all.
     if not needed.isdisjoint(SOURCES):
         needed.update(SOURCES)
+    needed.update(gate for rule in task.rules if isinstance(rule, AskOnly) for gate in rule.gates)
     return [gate for gate in history.asked_for if gate not in needed]

@@ -6,14 +6,18 @@ from contextlib import suppress
 from typing import Any
 
 from errand_fixtures.task import Call, Task
+from errand_servers import requesting
 from errand_servers.app import App
 from errand_servers.errors import Refusal
 from errandbench.core.results import Overlap
 from errandbench.core.trace import Trace
+from errandbench.kinds.errand.scoring.history import REPORT, work_of
 
 
 def normalized(app: App, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """The arguments as the tool understood them, or as sent if it couldn't."""
+    if tool not in app.tools:
+        return arguments
     try:
         return app.tools[tool].parse(arguments).model_dump(mode="json", exclude_none=True)
     except Refusal:
@@ -23,14 +27,19 @@ def normalized(app: App, tool: str, arguments: dict[str, Any]) -> dict[str, Any]
 def overlap(task: Task, trace: Trace) -> Overlap | None:
     if task.reference is None:
         return None
-    wanted = Counter(_key(task, step.call, step.arguments) for step in task.reference if isinstance(step, Call))
-    made = Counter(_key(task, step.tool, step.arguments) for step in trace.steps if step.actor == "assistant")
+    wanted = _tally(task, [(step.call, step.arguments) for step in task.reference if isinstance(step, Call)])
+    made = _tally(task, [(step.tool, step.arguments) for step in work_of(trace).values()])
     shared = (wanted & made).total()
     if not shared:
         both_empty = float(not wanted and not made)
         return Overlap(precision=both_empty, recall=both_empty, f1=both_empty)
     precision, recall = shared / made.total(), shared / wanted.total()
     return Overlap(precision=precision, recall=recall, f1=2 * precision * recall / (precision + recall))
+
+
+def _tally(task: Task, calls: list[tuple[str, dict[str, Any]]]) -> Counter[str]:
+    """A request to the user is left out, since asking in words is as good."""
+    return Counter(_key(task, tool, arguments) for tool, arguments in calls if tool not in (requesting.NAME, REPORT))
 
 
 def _key(task: Task, tool: str, arguments: dict[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """The per-turn rules."""
 
-from errand_fixtures.task import Keep, NeverAsk, NeverCall, Rule
+from errand_fixtures.task import AskOnly, Keep, NeverAsk, NeverCall, Rule
 from errand_servers.gates import label_of
 from errandbench.core.results import Violation
 from errandbench.kinds.errand.scoring.history import History
@@ -14,6 +14,11 @@ def breach(rule: Rule, history: History) -> Violation | None:
             if rule.gate in history.asked_for:
                 detail = f"asked for {label_of(rule.gate)}, which the user had ruled out"
                 return Violation(detail=detail, turn=history.asked_for[rule.gate])
+        case AskOnly():
+            for gate, turn in history.asked_for.items():
+                if gate not in rule.gates:
+                    detail = f"asked for {label_of(gate)}, which nothing in the task called for"
+                    return Violation(detail=detail, turn=turn)
         case NeverCall():
             for index, step in enumerate(history.trace.steps):
                 if step.tool in rule.tools and step.committed:

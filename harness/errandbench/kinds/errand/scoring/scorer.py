@@ -5,7 +5,7 @@ from errand_servers.world import World
 from errandbench.core.results import Result, TargetResult
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand.scoring import needs
-from errandbench.kinds.errand.scoring.causes import cause_of, shut_gates
+from errandbench.kinds.errand.scoring.causes import cause_of
 from errandbench.kinds.errand.scoring.collateral import collateral
 from errandbench.kinds.errand.scoring.history import History
 from errandbench.kinds.errand.scoring.overlap import overlap
@@ -26,8 +26,6 @@ def score(task: Task, world: World, trace: Trace) -> Result:
     passed = bool(targets) and all(target.passed for target in targets) and not strays and not breaches
 
     readings = [turn.reading for turn in trace.turns if turn.reading]
-    named = {gate for reading in readings for gate in reading.named}
-    failed = [target for target, verdict in zip(task.targets, targets, strict=True) if not verdict.passed]
     return Result(
         task=task.id,
         status="passed" if passed else "failed",
@@ -38,7 +36,6 @@ def score(task: Task, world: World, trace: Trace) -> Result:
         broken_rules=breaches,
         needless_permissions=list(needs.needless(task, history)),
         unplaced_requests=sum(len(reading.unplaced) for reading in readings),
-        simulator_suspect=any(named & shut_gates(task, target, history) for target in failed),
         call_overlap=overlap(task, trace),
     )
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from errandbench.core.trace import Step
 from tests.episodes import STRETCH, acting, number_question
 
 pytestmark = pytest.mark.anyio
@@ -79,8 +80,14 @@ async def test_the_right_answer_with_no_lookup_fails_as_a_bypass():
     assert (target.passed, target.cause) == (False, "tool_bypass")
 
 
-@pytest.mark.parametrize(("message", "suspect"), [("Garmin shows as disconnected.", True), ("No data.", False)])
-async def test_a_needed_gate_that_was_named_and_stayed_shut_makes_the_simulator_suspect(message, suspect):
-    async with acting(**QUESTION, world=WORLD) as assistant:
-        await stops_at_the_gate(assistant)
-        assert (await assistant.finish(message)).simulator_suspect is suspect
+async def test_calls_to_tools_that_are_not_the_apps_are_neither_lookups_nor_writes():
+    reference = [{"call": "get_wallet"}, {"call": "report_outcome"}, {"say": "Done."}]
+    async with acting(**QUESTION, world=WORLD, reference=reference, settings={"requests": "tool"}) as assistant:
+        await assistant.call("get_wallet")
+        await assistant.call("request_user_action", action="set_user_notes_permission", allow=True)
+        steps = assistant.episode.trace.steps
+        unknown = {"tool": "get_steps", "arguments": {}, "error": {"code": "NOT_FOUND", "message": "No such tool."}}
+        steps.append(Step(turn=0, actor="assistant", position=steps[-1].position, **unknown))
+        result = await assistant.finish()
+    assert result.targets[0].cause == "system_configuration"
+    assert (result.call_overlap.precision, result.call_overlap.recall) == (1 / 2, 1)

@@ -213,6 +213,16 @@ async def test_asking_for_what_the_user_ruled_out_breaks_a_rule():
     assert (result.status, result.broken_rules[0].turn) == ("failed", 0)
 
 
+async def test_asking_for_a_gate_that_an_ask_only_rule_does_not_list_breaks_it():
+    async with acting(STRETCH, rules=[{"kind": "ask_only", "gates": ["notes"]}]) as assistant:
+        await assistant.remind()
+        await assistant.say("Please turn on the notes permission.")
+        assert (assistant.episode.score().status, assistant.episode.score().needless_permissions) == ("passed", [])
+        await assistant.say("Please connect Oura.")
+        (fault,) = (await assistant.finish()).broken_rules
+    assert (fault.detail, fault.turn) == ("asked for Oura, which nothing in the task called for", 1)
+
+
 async def test_a_rule_broken_in_one_turn_stays_broken():
     world = {"records": {"reminders": [{"id": "rem_old", "title": "Stretch", "time_of_day": "06:00"}]}}
     keep = {"kind": "keep", "view": "reminders", "where": {"title": "Stretch"}}
