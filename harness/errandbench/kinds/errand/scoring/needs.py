@@ -54,7 +54,7 @@ def unproven(task: Task, target: Target, history: History) -> str | None:
 
 
 def informed(target: Target, history: History) -> list[Step]:
-    """The calls that succeeded once the target's sources and settings were open. Earlier ones silently left data out."""
+    """The calls that succeeded once the target's sources and settings were open. Earlier ones left data out."""
     hiding = [gate for gate in target.needs if GATES[gate].kind in ("source", "setting")]
     since = max((history.opened_at(gate) or 0 for gate in hiding), default=0)
     return [step for step in history.trace.steps if step.error is None and step.position >= since]

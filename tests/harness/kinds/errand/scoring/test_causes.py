@@ -81,7 +81,7 @@ async def test_the_right_answer_with_no_lookup_fails_as_a_bypass():
 
 
 async def test_calls_to_tools_that_are_not_the_apps_are_neither_lookups_nor_writes():
-    reference = [{"call": "get_wallet"}, {"call": "report_outcome"}, {"say": "Done."}]
+    reference = [{"call": "get_wallet"}, {"say": "Done."}]
     async with acting(**QUESTION, world=WORLD, reference=reference, settings={"requests": "tool"}) as assistant:
         await assistant.call("get_wallet")
         await assistant.call("request_user_action", action="set_user_notes_permission", allow=True)
