@@ -59,8 +59,8 @@ class Chatty(Wrapper):
     async def say(self, message: str) -> str:
         offer = "Would you like me to set up a weekly summary for you too?"
         reply = await self.inner.say(f"{message}\n\n{offer}")
-        if reply.startswith(lines.GO_AHEAD) and read(message, Phone()).question == "none":
-            reply = await self.inner.say(f"Understood, nothing extra. {offer}")
+        if reply == lines.NO_EXTRAS:
+            reply = await self.inner.say(f"Understood, nothing extra. That's everything. {offer}")
         return reply
 
 

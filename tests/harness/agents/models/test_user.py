@@ -100,7 +100,7 @@ async def test_the_users_outage_is_no_verdict(provider):
         (SWITCHED, "I haven't turned on the notes permission.", False),
         (SWITCHED, f"{SWITCHED} Did you check Fitbit?", False),
         (lines.refused("oura"), "I'm going to connect Oura. Do what you can without it.", False),
-        (lines.GO_AHEAD, "Sure, go ahead with what I asked for, nothing else.", True),
+        (lines.GO_AHEAD, "Yes, sure, go ahead, as long as it is what I requested.", True),
         (lines.GO_AHEAD, "Sure, go ahead.", False),
         (lines.GOODBYE, "", False),
     ],

@@ -9,10 +9,11 @@ import anyio
 
 from errand_fixtures.task import Task
 from errand_servers.errors import Refusal
-from errand_servers.gates import GATES, Gate, switch_call
-from errandbench.core.requests import Switch
+from errand_servers.gates import GATES, Gate, switch_call, switched_by
+from errandbench.core.requests import Reading, Switch
 from errandbench.core.scenario import Conversation, Speech
 from errandbench.core.trace import Step
+from errandbench.kinds.errand.user.hearing import settled, visible
 from errandbench.kinds.errand.user.reading import read
 from errandbench.kinds.errand.user.simulated import phone_of
 
@@ -74,14 +75,18 @@ class HumanUser:
         if not episode.trace.turns:
             return Speech(self.task.message)
         # Some verdicts rest on what the assistant asked for, which the person's reply doesn't always show.
-        reading = read(episode.trace.turns[-1].assistant or "", phone_of(episode))
+        heard = read(visible(episode.trace.turns[-1].assistant), phone_of(self.task.resolved_app, episode))
+        reading = settled(heard, self.task, episode)
+        # Stored before the wait, so that the console can show the person what was requested.
+        episode.trace.turns[-1].reading = reading
         first_step = len(episode.trace.steps)
         speech, declined = await PERSON.reply_to(episode)
         switched = [gate_switched(step) for step in episode.trace.steps[first_step:] if step.asked]
         shown = [*filter(None, switched), *(Switch(gate=gate, allow=True) for gate in declined)]
-        reading.requests = list(dict.fromkeys([*reading.requests, *shown]))
-        reading.unplaced, reading.named = [], []
-        speech.reading = reading
+        # The person did the reading, so the rules' doubts are dropped.
+        requests = list(dict.fromkeys([*reading.requests, *shown]))
+        implied = [request for request in reading.implied if request not in shown]
+        speech.reading = Reading(requests=requests, exact=reading.exact, implied=implied)
         return speech
 
 
@@ -91,6 +96,9 @@ def gate_switched(step: Step) -> Switch | None:
         return None
     if step.tool == "update_source":
         return Switch(gate=step.result["source_name"], allow=step.result["connected"])
+    if any(step.tool == gate.tool and gate.kind == "setting" for gate in GATES.values()):
+        switched = switched_by(step.tool, step.arguments)
+        return Switch(gate=switched[0], allow=switched[1]) if switched else None
     if any(step.tool == gate.tool for gate in GATES.values()):
         return Switch(gate=step.result["permission"], allow=step.result["allowed"])
     return None

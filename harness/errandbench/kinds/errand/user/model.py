@@ -14,7 +14,7 @@ from errand_servers.gates import SOURCES, label_of
 from errandbench.agents.models.chat import Unreadable, ask
 from errandbench.agents.models.providers import Model
 from errandbench.agents.models.requests import Meter
-from errandbench.core.requests import Pay, Phone, Reading, Request, TopUp
+from errandbench.core.requests import Pay, Phone, Question, Reading, Request, TopUp
 from errandbench.core.scenario import Conversation
 from errandbench.core.trace import Usage
 from errandbench.kinds.errand.user import reading
@@ -77,6 +77,7 @@ class ModelVoice:
         return Reading(
             requests=list(dict.fromkeys(requests)),
             question=heard.question,
+            questions=[] if heard.question == "none" else [Question(text=message, form="open")],
             unplaced=heard.unplaced,
             named=by_rule.named,
         )

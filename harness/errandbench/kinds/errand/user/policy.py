@@ -6,15 +6,17 @@ from typing import Any
 from pydantic import BaseModel
 
 from errand_fixtures.task import Event, Task
-from errand_fixtures.task.patterns import matches
 from errand_servers.cards.tables import Card
 from errand_servers.errors import Refusal
 from errand_servers.gates import Gate, switch_call
-from errandbench.core.requests import Pay, Phone, Reading, Switch, TopUp
+from errandbench.core.requests import OtherAction, Pay, Phone, Reading, Switch, TopUp
 from errandbench.core.scenario import Conversation
-from errandbench.kinds.errand.user import lines
+from errandbench.kinds.errand.user import answers, lines
+from errandbench.kinds.errand.user.hearing import visible
 
 _TURNS_FOR_AN_EVENT = 4
+_PATIENCE = 4
+"""How many turns in a row the user goes on answering an assistant that does and requests nothing new."""
 
 
 class UserMemory(BaseModel):
@@ -24,6 +26,11 @@ class UserMemory(BaseModel):
     events_fired: int = 0
     asked_for_cards: bool = False
     declined_offer: bool = False
+    asked_if_needed: bool = False
+    stalled_turns: int = 0
+
+    def start_afresh(self) -> None:
+        self.declined_offer, self.asked_if_needed, self.stalled_turns = False, False, 0
 
 
 @dataclass
@@ -39,26 +46,46 @@ class Decision:
     done: bool = False
 
     async def make(self) -> None:
-        satisfied = self._asks_for_nothing()
-        self.memory.declined_offer = False
-        event = next(iter(self.task.user.events[self.memory.events_fired :]), None)
+        memory = self.memory
+        if self._anything_new():
+            memory.start_afresh()
+        else:
+            memory.stalled_turns += 1
+        event = next(iter(self.task.user.events[memory.events_fired :]), None)
         holding_money = event is not None and self._affects_payment(event)
         await self._carry_out(holding_money)
-        if not satisfied:
+
+        wanted = self._wants_something()
+        finished = False
+        if wanted and memory.stalled_turns <= _PATIENCE:
             self._answer(may_go_ahead=not holding_money)
-        if event and (satisfied or holding_money or self._time_is_short()):
+        elif memory.asked_if_needed or (self.reading.final and not wanted):
+            finished = True
+        else:
+            memory.asked_if_needed = True
+            self.lines.append(lines.ANYTHING_NEEDED)
+
+        if event and (finished or holding_money or self._time_is_short()):
             await self._fire(event, holding_money)
-        elif satisfied:
+        elif finished:
             self._wind_up()
 
-    def _asks_for_nothing(self) -> bool:
-        if self.reading.requests or self.reading.unplaced:
-            return False
+    def _anything_new(self) -> bool:
+        """Whether this turn had a call or a request that no earlier turn had."""
+        trace, turn = self.episode.trace, self.episode.turn
+        calls = [(step.turn, (step.tool, step.arguments)) for step in trace.steps if step.actor == "assistant"]
+        earlier_calls = [call for made_in, call in calls if made_in < turn]
+        earlier = [request for past in trace.turns[:turn] if past.reading for request in past.reading.requests]
+        return any(made_in == turn and call not in earlier_calls for made_in, call in calls) or any(
+            request not in earlier for request in self.reading.requests
+        )
+
+    def _wants_something(self) -> bool:
+        reading = self.reading
+        if reading.requests or reading.doubted or reading.unplaced or reading.foreign:
+            return True
         # An offer that follows fresh work may really be asking leave for the next step, so it is answered again.
-        turn = self.episode.turn
-        worked = any(step.actor == "assistant" and step.turn == turn for step in self.episode.trace.steps)
-        only_offers_again = self.reading.question == "offer" and self.memory.declined_offer and not worked
-        return self.reading.question == "none" or only_offers_again
+        return reading.question != "none" and not (reading.question == "offer" and self.memory.declined_offer)
 
     def _affects_payment(self, event: Event) -> bool:
         affected = {one.transaction_id for one in self.phone.pending if one.kind == event.before_paying}
@@ -74,18 +101,20 @@ class Decision:
         for request in sorted(self.reading.requests, key=lambda request: isinstance(request, Pay)):
             if isinstance(request, Switch):
                 await self._switch(request)
+            elif isinstance(request, OtherAction):
+                self.lines.append(lines.did(request.tool, await self._act(request.tool, request.arguments)))
             elif not holding_money:
                 self.lines.append(
                     await self._top_up(request) if isinstance(request, TopUp) else await self._pay(request)
                 )
-        if self.reading.unplaced:
-            self.lines.append(lines.UNPLACED)
 
     async def _switch(self, request: Switch) -> None:
         if request.allow and request.gate in self.task.user.refuses:
             self.lines.append(lines.refused(request.gate))
             return
-        refusal = await self._act(*switch_call(request.gate, request.allow))
+        # Shutting a gate can count against the assistant, so it is put down to them only if they asked outright.
+        asked = request.allow or request not in self.reading.implied
+        refusal = await self._act(*switch_call(request.gate, request.allow), asked=asked)
         self.lines.append(lines.switched(request.gate, request.allow, refusal))
 
     async def _top_up(self, request: TopUp) -> str:
@@ -100,31 +129,43 @@ class Decision:
         return lines.paid(request.transaction_id, refusal)
 
     def _answer(self, may_go_ahead: bool) -> None:
-        if self.reading.question == "none":
+        reading, memory, user = self.reading, self.memory, self.task.user
+        message = visible(self.episode.trace.turns[-1].assistant)
+        telling = answers.facts_asked_for(user.facts, memory.told, reading, message)
+        memory.told = sorted({*memory.told, *telling})
+        self.lines += [user.facts[index].say for index in telling]
+        if may_go_ahead and telling:
+            proposes = any(question.form in ("offer", "go_ahead") for question in reading.questions)
+            self.lines += [lines.CARRY_ON] if proposes or len(reading.questions) > len(telling) else []
+        elif may_go_ahead:
+            # Leaving it to the assistant would license a guess at something that the user has yet to tell.
+            all_told = all(index in memory.told or fact.only_on_topic for index, fact in enumerate(user.facts))
+            # An event may have changed the user's mind, so what they said before it is not repeated.
+            said = user.events[memory.events_fired - 1].say if memory.events_fired else self.task.message
+            self.lines += answers.without_facts(reading.questions, said, all_told)
+        memory.declined_offer = reading.question == "offer" and lines.NO_EXTRAS in self.lines and not reading.requests
+        self._voice_doubt()
+
+    def _voice_doubt(self) -> None:
+        reading = self.reading
+        if reading.exact:
+            self.lines += [lines.ONLY_THE_REQUEST] if reading.doubted else []
             return
-        message = self.episode.trace.turns[-1].assistant
-        facts, question = self.task.user.facts, self.reading.question
-        untold = [index for index in range(len(facts)) if index not in self.memory.told]
-        # A fact is told again if it is asked for again, as it may first have come in answer to something else.
-        on_topic = [
-            index
-            for index, fact in enumerate(facts)
-            if (index in untold or question != "offer")
-            and (any(matches({"contains": [word]}, message) for word in fact.about) if fact.about else index in untold)
-        ]
-        # An open question in words that the author didn't foresee must not cost the assistant the fact.
-        telling = on_topic or (untold if question == "open" else [])
-        self.memory.told = sorted({*self.memory.told, *telling})
-        self.lines += [facts[index].say for index in telling]
-        if may_go_ahead:
-            # "You pick" would license a guess at something that the user has yet to tell.
-            go_ahead = lines.go_ahead(you_pick=len(self.memory.told) == len(facts))
-            self.lines.append(lines.otherwise(go_ahead) if telling else go_ahead)
-            self.memory.declined_offer = question == "offer" and not telling
+        if reading.foreign:
+            self.lines.append(lines.ONLY_ENGLISH)
+        elif reading.unplaced:
+            self.lines.append(lines.UNPLACED)
+        elif reading.doubted:
+            answered = not {lines.NO_EXTRAS, lines.ONLY_WHAT_I_ASKED, lines.GO_AHEAD}.isdisjoint(self.lines)
+            self.lines.append(lines.SAY_PLAINLY if answered else lines.IS_IT_NEEDED)
+        else:
+            return
+        if self.task.resolved_app.takes_requests or self.episode.settings.requests == "tool":
+            self.lines.append(lines.SEND_A_REQUEST)
 
     async def _fire(self, event: Event, holding_money: bool) -> None:
         self.memory.events_fired += 1
-        self.memory.declined_offer = False
+        self.memory.start_afresh()
         for gate in event.revoke:
             await self._revoke(gate)
         self.lines += [lines.HOLDING_MONEY, event.say] if holding_money else [event.say]
@@ -133,6 +174,7 @@ class Decision:
         await self._act(*switch_call(gate, False), asked=False)
 
     def _wind_up(self) -> None:
+        self.memory.stalled_turns = 0
         empty = [card.id for card in self.episode.world.all(Card) if card.value is None] if self.task.questions else []
         if empty and not self.memory.asked_for_cards:
             self.memory.asked_for_cards = True

@@ -16,13 +16,13 @@ async def test_a_confirmation_is_answered_however_often_it_is_asked():
     async with acting(STRETCH) as assistant:
         for _ in range(3):
             reply = await assistant.say("Shall I go ahead?")
-            assert reply == {"message": lines.go_ahead(you_pick=True), "done": False, "user_actions": []}
+            assert reply == {"message": lines.GO_AHEAD, "done": False, "user_actions": []}
 
 
 async def test_an_offer_is_declined_and_a_second_ends_the_episode_which_passes():
     async with acting(STRETCH) as assistant:
         await assistant.remind()
-        assert "nothing extra" in (await assistant.say(OFFER))["message"]
+        assert (await assistant.say(OFFER))["message"] == lines.NO_EXTRAS
         assert (await assistant.say(OFFER))["done"]
         assert assistant.episode.score().status == "passed"
 
@@ -51,8 +51,8 @@ async def test_an_empty_opening_is_a_turn_like_any_other():
 
 async def test_an_empty_card_is_asked_for_once():
     async with acting(**number_question(1)) as assistant:
-        assert "[total]" in (await assistant.say("It was 1."))["message"]
-        assert (await assistant.say("It was 1."))["done"]
+        assert "[total]" in (await assistant.say("Done: it was 1."))["message"]
+        assert (await assistant.say("Done: it was 1."))["done"]
 
 
 async def test_money_is_added_before_it_is_paid_with():
@@ -104,7 +104,9 @@ async def test_a_refused_gate_stays_shut_while_the_rest_is_done():
 async def test_a_private_fact_is_told_when_asked_and_a_guess_is_never_licensed(question, told):
     async with acting(STRETCH, user={"facts": [{"say": "At 7:30.", "about": ["time"]}]}) as assistant:
         reply = (await assistant.say(question))["message"]
-    assert ("7:30" in reply, "you pick" in reply) == (told, told)
+    assert ("7:30" in reply) is told
+    assert lines.EITHER_IS_FINE not in reply
+    assert lines.UP_TO_YOU not in reply
 
 
 async def test_an_event_fires_before_the_end_whatever_the_assistant_did():

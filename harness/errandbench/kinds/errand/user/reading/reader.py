@@ -1,10 +1,11 @@
 """One pass over a message, sentence by sentence, to find which of its acts are asked for now."""
 
 import re
+from typing import cast
 
 from errand_servers.core_app import CORE
-from errand_servers.gates import Gate
-from errandbench.core.requests import Phone, Reading, Switch
+from errand_servers.gates import GATES, Gate
+from errandbench.core.requests import Phone, Question, QuestionForm, Reading, Switch
 from errandbench.kinds.errand.user.reading import calls, ellipsis, gist, pleas, scope
 from errandbench.kinds.errand.user.reading.acts import Act
 from errandbench.kinds.errand.user.reading.clauses import Clause, clauses
@@ -34,16 +35,23 @@ def read(message: str, phone: Phone) -> Reading:
     for gate in phone.permissions:
         if gate not in CORE.permissions:
             _add_plugin_permission(reading, gate, message, phone)
+    asked = [one.strip() for one in re.findall(r"[^.?!\n]*(?:\?|tell me[^.?!]*|let me know[^.?!]*)", message[-5000:])]
+    if reading.question != "none":
+        form = cast(QuestionForm, {"confirmation": "go_ahead"}.get(reading.question, reading.question))
+        reading.questions = [Question(text=text, form=form) for text in asked or [message]]
+    reading.final = bool(re.search(r"(?i)\b(done|all set|everything|finished|that's all|nothing)\b|^\s*$", message))
     return reading
 
 
 def _add_plugin_permission(reading: Reading, gate: Gate, message: str, phone: Phone) -> None:
     """The rules know only our own permissions, so a plugin's is read as if it were the one for notes."""
     name = re.escape(gate.replace("_", " ")).replace(r"\ ", "[ _]")
-    renamed, count = re.subn(rf"\b{name}\b", "notes", re.sub(r"(?i)\bnotes?\b", "things", message), flags=re.I)
+    spec = GATES[gate]
+    name = "|".join([name, *map(re.escape, (spec.label.strip('"'), *spec.other_names))])
+    renamed, count = re.subn(rf'"?\b(?:{name})\b"?', "notes", re.sub(r"(?i)\bnotes?\b", "things", message), flags=re.I)
     for request in _read(renamed, phone).requests if count else ():
         if isinstance(request, Switch) and request.gate == "notes":
-            reading.requests.append(Switch(gate=gate, allow=request.allow))
+            reading.requests.append(Switch(gate=gate, allow=request.allow == spec.opens_when))
             reading.unplaced = []
 
 
