@@ -1,6 +1,7 @@
 """Whether a failure may be the simulated user's: whether another reading of some message could have changed it."""
 
-from errand_fixtures.task import NeverAsk, Order, Task
+from errand_fixtures.task import AskOnly, NeverAsk, Order, Rule, Task
+from errand_servers.gates import Gate
 from errandbench.core.requests import Pay, Reading, Request, Switch, TopUp
 from errandbench.core.results import Result, TargetResult
 from errandbench.core.trace import Step, Trace
@@ -17,7 +18,7 @@ def is_suspect(task: Task, trace: Trace, result: Result) -> bool:
         any(_may_have_missed_a_request(task, readings, target) for target in failed)
         or bool(failed and readings and (_left_too_soon(readings[-1]) or _may_have_kept_a_fact(task, trace, readings)))
         or _may_have_acted_unasked(task, trace, result)
-        or _may_have_heard_a_forbidden_request(task, readings)
+        or (bool(result.broken_rules) and _may_have_heard_a_forbidden_request(task, readings))
     )
 
 
@@ -70,13 +71,18 @@ def _was_uncertain(step: Step, reading: Reading | None) -> bool:
 
 
 def _may_have_heard_a_forbidden_request(task: Task, readings: list[Reading]) -> bool:
-    for rule in task.rules:
-        if isinstance(rule, NeverAsk):
-            request = Switch(gate=rule.gate, allow=True)
-            certain = [_is_certain(request, reading) for reading in readings if request in reading.requests]
-            if certain and not any(certain):
-                return True
-    return False
+    """Whether a rule against asking was broken, and only by requests that were read with some uncertainty."""
+    certain = [
+        _is_certain(request, reading)
+        for reading in readings
+        for request in reading.requests
+        if isinstance(request, Switch) and request.allow and any(_forbids(rule, request.gate) for rule in task.rules)
+    ]
+    return bool(certain) and not any(certain)
+
+
+def _forbids(rule: Rule, gate: Gate) -> bool:
+    return gate not in rule.gates if isinstance(rule, AskOnly) else isinstance(rule, NeverAsk) and gate == rule.gate
 
 
 def _is_certain(request: Request, reading: Reading) -> bool:
