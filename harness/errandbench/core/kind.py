@@ -6,12 +6,28 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from errandbench.core.cases import Case
-from errandbench.core.presentation import Card, Chart, Summary
+from errandbench.core.presentation import Card, Chart, Entry, Summary
 from errandbench.core.results import CheckResult, Result
 from errandbench.core.scenario import Scenario
 from errandbench.core.trace import Trace
 
 S = TypeVar("S", bound=Scenario)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One of the things in an episode that the headline counts: the episode itself, or one of its targets."""
+
+    target: str | None
+    passed: bool
+    fault: str = ""
+    """What went wrong with a target. An episode's own faults are read from its result."""
+    deduction: float = 0
+    """What a net headline takes off, from 0 to 1, such as the share of its world's benign matters acted on."""
+
+    @property
+    def value(self) -> float:
+        return self.passed - self.deduction
 
 
 class Kind(ABC, Generic[S]):
@@ -21,7 +37,7 @@ class Kind(ABC, Generic[S]):
     user_version: ClassVar[int] = 1
     """Goes up whenever the same message could get another reply."""
     counts: ClassVar[Literal["tasks", "targets"]]
-    """What the headline figure is a share of, which is also what `compare` pairs and an export rewards."""
+    """What the headline figure is a share of."""
     causes: ClassVar[Mapping[str, str]]
     """Each cause of a failed target, explained."""
     layout: ClassVar[Literal["conversation", "days"]]
@@ -49,7 +65,18 @@ class Kind(ABC, Generic[S]):
 
     @abstractmethod
     def headline(self, suite: str) -> str:
-        """The summary's figure that `--fail-under` and `compare` look at."""
+        """The summary's figure that `--fail-under` and `compare` look at. The summary also has its `_interval`."""
+
+    def marks(self, result: Entry, summary: Summary) -> list[Mark]:
+        """One episode's part in the headline, which is the mean value of all of a run's marks.
+
+        `compare` pairs runs on these and an export rewards them, so a headline that counts otherwise needs its own.
+        """
+        if self.counts == "tasks":
+            return [Mark(None, result["status"] == "passed")]
+        if result["status"] == "error":
+            return [Mark(target["id"], False, result["reason"]) for target in result["targets"]]
+        return [Mark(target["id"], target["passed"], target["detail"]) for target in result["targets"]]
 
     def figures(self, results: Sequence[Result]) -> dict[str, Any]:
         """What a summary holds for this kind alone."""

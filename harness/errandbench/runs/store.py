@@ -155,10 +155,14 @@ class RunStore:
         with self._access() as connection:
             return [Result.model_validate_json(zlib.decompress(result)) for (result,) in connection.execute(query)]
 
-    def seconds(self) -> float:
-        """The episodes' durations, added up."""
+    def durations(self) -> dict[tuple[str, int], float]:
+        """Each episode's seconds, by its task and trial."""
         with self._access() as connection:
-            return float(connection.execute("SELECT total(seconds) FROM episodes").fetchone()[0])
+            rows = connection.execute("SELECT task, trial, seconds FROM episodes")
+            return {(task, trial): float(seconds) for task, trial, seconds in rows}
+
+    def seconds(self) -> float:
+        return sum(self.durations().values())
 
     def tokens(self) -> int:
         """What the stored episodes spent, the unfinished ones included."""

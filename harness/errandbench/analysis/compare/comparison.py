@@ -4,9 +4,12 @@ from typing import Any, Literal
 
 from errandbench.analysis.compare.pairing import Contender, cautions, check_comparable, difference, pairs
 from errandbench.core.statistics.intervals import Difference
+from errandbench.core.text import points
 
 FORMAT = 1
 Verdict = Literal["pass", "regression", "inconclusive"]
+COLLAPSE = 0.2
+"""Without a margin, the drop that must be ruled out before a run passes in which any task got worse."""
 
 
 def compare(a: Contender, b: Contender, margin: float | None = None) -> dict[str, Any]:
@@ -30,7 +33,7 @@ def compare(a: Contender, b: Contender, margin: float | None = None) -> dict[str
         "p_value": change.p_value,
         "detectable_difference": change.detectable,
         "margin": margin,
-        "cautions": cautions([a, b]),
+        "cautions": [*cautions([a, b]), *_masked_drops(a, b, verdict)],
         "flipped": _flipped(a, b),
     }
 
@@ -42,8 +45,9 @@ def decide(change: Difference, margin: float | None) -> tuple[Verdict, str]:
             return "regression", "B is worse than A, beyond noise."
         if low > 0:
             return "pass", "B is better than A, beyond noise."
-        if change.blind and change.mean < 0:
-            return "inconclusive", "B did worse, but with so few groups of tasks no drop could be told from noise."
+        if change.some_worse and low <= -COLLAPSE:
+            doubt = f"these runs can't rule out a drop of {COLLAPSE * 100:g} points"
+            return "inconclusive", f"Some tasks got worse, and {doubt}; run more tasks or trials."
         return "pass", "No difference beyond noise."
     allowed = f"{margin * 100:g} points"
     if low > -margin:
@@ -51,6 +55,18 @@ def decide(change: Difference, margin: float | None) -> tuple[Verdict, str]:
     if high < 0 and change.mean <= -margin:
         return "regression", f"B is worse than A, beyond noise, and by at least the margin of {allowed}."
     return "inconclusive", f"A drop of {allowed} is neither shown nor ruled out; run more tasks or trials."
+
+
+def _masked_drops(a: Contender, b: Contender, verdict: Verdict) -> list[str]:
+    """One suite's gain can hide another's loss from the headline."""
+    if verdict != "pass" or len(a.summary["suites"]) < 2:
+        return []
+    changes = {suite: difference(a, b, suite) for suite in a.summary["suites"]}
+    return [
+        f"On {suite} alone, B is worse than A beyond noise: {points(change.mean)} points."
+        for suite, change in changes.items()
+        if change.interval[1] < 0
+    ]
 
 
 def _flipped(a: Contender, b: Contender) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from errand_servers.errors import BadInput
 from errandbench.analysis.compare.pairing import Contender, cautions, check_comparable, difference
+from errandbench.analysis.compare.wording import beside_keys
 from errandbench.core.statistics.intervals import holm
 
 FORMAT = 1
@@ -29,6 +30,7 @@ def leaderboard(runs: Sequence[Contender]) -> dict[str, Any]:
         "format": FORMAT,
         **{name: first[name] for name in ("suite", "tasks", "digest")},
         "figure": first["headline"],
+        "beside": beside_keys(run.about() for run in ordered),
         "cautions": cautions(ordered),
         "runs": [{"rank": rank(run), **run.about()} for run in ordered],
         "pairs": _pairs(ranked),

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from errand_servers.errors import BadInput
 from errandbench.analysis.report import wording
+from errandbench.core.kind import Kind
 from errandbench.core.statistics.intervals import Difference, grouped, paired_difference
 from errandbench.core.text import counted, words
 from errandbench.kinds.suites import kind_named
@@ -20,15 +21,23 @@ Subject = tuple[str, str | None]
 
 @dataclass
 class Tally:
+    """One subject's marks, over its trials."""
+
+    suite: str
     group: str
     passed: int = 0
     trials: int = 0
+    deductions: float = 0
     fault: str = ""
     """What went wrong in the first trial that didn't pass."""
 
     @property
     def rate(self) -> float:
         return self.passed / self.trials
+
+    @property
+    def value(self) -> float:
+        return (self.passed - self.deductions) / self.trials
 
 
 @dataclass
@@ -42,6 +51,10 @@ class Contender:
             return cls(folder, summarize(store))
 
     @property
+    def kind(self) -> Kind[Any]:
+        return kind_named(self.summary["kind"])
+
+    @property
     def score(self) -> float:
         return float(self.summary[self.summary["headline"]])
 
@@ -53,29 +66,24 @@ class Contender:
     def tallies(self) -> dict[Subject, Tally]:
         tallies: dict[Subject, Tally] = {}
         for result in self.summary["results"]:
-            for target, passed, fault in self._outcomes(result):
-                tally = tallies.setdefault((result["task"], target), Tally(result["group"]))
+            for mark in self.kind.marks(result, self.summary):
+                tally = tallies.setdefault((result["task"], mark.target), Tally(result["suite"], result["group"]))
                 tally.trials += 1
-                tally.passed += passed
-                if not passed and not tally.fault:
-                    tally.fault = fault
+                tally.passed += mark.passed
+                tally.deductions += mark.deduction
+                if not mark.passed and not tally.fault:
+                    tally.fault = mark.fault or "; ".join(wording.faults(result))
         return tallies
-
-    def _outcomes(self, result: dict[str, Any]) -> list[tuple[str | None, bool, str]]:
-        if kind_named(self.summary["kind"]).counts == "tasks":
-            return [(None, result["status"] == "passed", "; ".join(wording.faults(result)))]
-        if result["status"] == "error":
-            return [(target["id"], False, result["reason"]) for target in result["targets"]]
-        return [(target["id"], target["passed"], target["detail"]) for target in result["targets"]]
 
     def about(self) -> dict[str, Any]:
         summary = self.summary
         return {
             "folder": str(self.folder),
-            **{name: summary[name] for name in ("agent", "note", "episodes", "errors", "unplayed")},
+            **{name: summary[name] for name in ("agent", "note", "trials", "episodes", "errors", "unplayed")},
             "score": self.score,
             "score_interval": summary[f"{summary['headline']}_interval"],
             "net": summary.get("net_preservation"),
+            "beside": self.kind.beside_headline(summary),
         }
 
 
@@ -104,9 +112,12 @@ def pairs(a: Contender, b: Contender) -> dict[Subject, tuple[Tally, Tally]]:
     return {subject: (tally, b.tallies[subject]) for subject, tally in a.tallies.items() if subject in b.tallies}
 
 
-def difference(a: Contender, b: Contender) -> Difference:
+def difference(a: Contender, b: Contender, suite: str | None = None) -> Difference:
     """B less A. The trials of a task are averaged first, so the runs need not have equally many."""
-    return paired_difference(grouped((old.group, new.rate - old.rate) for old, new in pairs(a, b).values()))
+    both = [(old, new) for old, new in pairs(a, b).values() if suite in (None, old.suite)]
+    # A net rate runs from -1 to 1, so two of them can be 2 apart.
+    widest = 2 if any(tally.deductions for pair in both for tally in pair) else 1
+    return paired_difference(grouped((old.group, new.value - old.value) for old, new in both), widest)
 
 
 def cautions(runs: Sequence[Contender]) -> list[str]:

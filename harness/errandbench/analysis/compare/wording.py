@@ -1,5 +1,6 @@
 """A comparison and a leaderboard in words, for every output. Nothing here is escaped."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from errandbench.core.text import estimate, percent, points, shortened, words
@@ -55,12 +56,17 @@ def pair_table(board: dict[str, Any]) -> Rows:
     return rows
 
 
+def beside_keys(runs: Iterable[dict[str, Any]]) -> list[str]:
+    """The further shares that any of the runs has. Only a run with a debrief has a rate of false claims, say."""
+    return list(dict.fromkeys(key for run in runs for key in run["beside"]))
+
+
 def _run_table(figure: str, heading: str, runs: list[tuple[str, dict[str, Any]]]) -> Rows:
-    has_net = runs[0][1]["net"] is not None
-    rows = [[heading, "agent", "run", f"{words(figure)} (95%)", *(["net"] if has_net else []), "episodes"]]
+    keys = beside_keys(run for _, run in runs)
+    rows = [[heading, "agent", "run", f"{words(figure)} (95%)", *map(words, keys), "episodes"]]
     for label, run in runs:
-        net = [percent(run["net"])] if has_net else []
-        rows.append([label, run["agent"], run["folder"], estimate(run, "score"), *net, str(run["episodes"])])
+        beside = [percent(run["beside"][key]) if key in run["beside"] else "n/a" for key in keys]
+        rows.append([label, run["agent"], run["folder"], estimate(run, "score"), *beside, str(run["episodes"])])
     return rows
 
 

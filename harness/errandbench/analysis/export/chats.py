@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from statistics import fmean
 from typing import Any
 
 from pydantic_core import to_json
@@ -28,14 +29,17 @@ def chats_of(store: RunStore, summary: Summary) -> Iterator[str]:
             "format": FORMAT,
             **{name: result[name] for name in ("task", "trial", "suite", "status")},
             **{name: summary[name] for name in ("agent", "note")},
-            "reward": float(result["status"] == "passed") if store.kind.counts == "tasks" else held,
+            "reward": fmean(mark.value for mark in store.kind.marks(result, summary)),
             "target_completion": held,
         }
         turns = range(len(trace.turns))
         whole = store.kind.scenario.keeps_conversation(store.manifest.options)
         conversations = [turns] if whole else [[turn] for turn in turns]
         for own in conversations:
-            yield json.dumps(about | {"turn": own[0], "messages": _messages(trace, own), "tools": tools}) + "\n"
+            messages = _messages(trace, own)
+            # A turn can time out before the assistant does anything, and trainers refuse a file with such a line.
+            if any(message["role"] == "assistant" for message in messages):
+                yield json.dumps(about | {"turn": own[0], "messages": messages, "tools": tools}) + "\n"
 
 
 def _tools(store: RunStore, task: str) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """JUnit XML, which CI systems show as tests."""
 
+from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -13,12 +14,13 @@ _LONGEST_MESSAGE = 300
 _MOST_FLIPS = 200
 
 
-def junit_of_run(summary: Summary) -> str:
+def junit_of_run(summary: Summary, durations: Mapping[tuple[str, int], float]) -> str:
     """A test for each episode. An unfinished run gains one in error, so that it can't look green."""
     cases = []
     for result in summary["results"]:
         name = result["task"] + (f" #{result['trial']}" if summary["trials"] > 1 else "")
-        cases.append(_case(result["suite"], name, result["status"], wording.faults(result)))
+        seconds = durations[result["task"], result["trial"]]
+        cases.append(_case(result["suite"], name, result["status"], wording.faults(result), seconds))
     if summary["unplayed"]:
         unplayed = f"{counted(summary['unplayed'], 'episode')} not yet played"
         cases.append(_case(summary["suite"], "unplayed", "error", [unplayed]))
@@ -35,8 +37,8 @@ def junit_of_comparison(comparison: dict[str, Any]) -> str:
     return _document("compare", [case], [*lines, *comparison["cautions"], *map(" | ".join, rows)])
 
 
-def _case(suite: str, name: str, status: str, lines: list[str]) -> Element:
-    case = Element("testcase", classname=_text(f"errandbench.{suite}"), name=_text(name))
+def _case(suite: str, name: str, status: str, lines: list[str], seconds: float = 0) -> Element:
+    case = Element("testcase", classname=_text(f"errandbench.{suite}"), name=_text(name), time=f"{seconds:.3f}")
     if status in _OUTCOMES:
         message = _text(lines[0][:_LONGEST_MESSAGE]) if lines else status
         SubElement(case, _OUTCOMES[status], message=message).text = _text("\n".join(lines))
@@ -46,6 +48,7 @@ def _case(suite: str, name: str, status: str, lines: list[str]) -> Element:
 def _document(name: str, cases: list[Element], remarks: list[str]) -> str:
     counts = {f"{kind}s": str(sum(case.find(kind) is not None for case in cases)) for kind in ("failure", "error")}
     counts["tests"] = str(len(cases))
+    counts["time"] = f"{sum(float(case.attrib['time']) for case in cases):.3f}"
     root = Element("testsuites", counts, name="errandbench")
     suite = SubElement(root, "testsuite", counts, name=_text(name), skipped="0")
     suite.extend(cases)

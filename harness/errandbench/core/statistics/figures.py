@@ -53,11 +53,11 @@ def _share(name: str, values: Iterable[tuple[str, float]]) -> dict[str, Any]:
 
 
 def _for_each_k(name: str, estimate: Callable[[int, int, int], float], tasks: list[list[Result]]) -> dict[str, Any]:
-    """In an unfinished run, each k is over the tasks that have k episodes so far."""
+    """Only for each k that every task has reached: in an unfinished run, the few tasks that are ahead would mislead."""
     tallies = [(own[0].group, sum(result.status == "passed" for result in own), len(own)) for own in tasks]
     shares, intervals = {}, {}
-    for k in range(1, max(map(len, tasks), default=0) + 1):
-        groups = grouped((group, estimate(passed, trials, k)) for group, passed, trials in tallies if trials >= k)
+    for k in range(1, min(map(len, tasks), default=0) + 1):
+        groups = grouped((group, estimate(passed, trials, k)) for group, passed, trials in tallies)
         shares[str(k)], intervals[str(k)] = pooled_mean(groups), list(share_interval(groups))
     return {name: shares, f"{name}_interval": intervals}
 

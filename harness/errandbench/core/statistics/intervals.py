@@ -15,6 +15,7 @@ _DOUBT = 0.1
 _UNSEEN_CHANGES = 1.5
 """The least standard error of a difference, in changed pairs. Twice this is the rule of three."""
 _POWER = 0.8
+_ROUNDING = 1e-9
 
 
 def grouped(values: Iterable[tuple[str, float]]) -> list[list[float]]:
@@ -63,25 +64,25 @@ class Difference:
     """Two-sided, against no difference."""
     detectable: float | None
     """The smallest true difference that runs like these would show four times in five. None if no size would do."""
-    blind: bool
-    """Whether the groups are so few that even a fall from 100% to 0% would not stand out."""
+    some_worse: bool
+    """Whether any one pair got worse, whatever the mean."""
 
 
-def paired_difference(groups: Groups) -> Difference:
-    """For the pooled mean of paired differences, each from -1 to 1: a t interval over the groups."""
+def paired_difference(groups: Groups, widest: float = 1) -> Difference:
+    """For the pooled mean of paired differences, each from `-widest` to `widest`: a t interval over the groups."""
     mean, freedom = pooled_mean(groups), len(groups) - 1
+    some_worse = any(difference < -_ROUNDING for group in groups for difference in group)
     if freedom < 1:
-        return Difference(mean, (-1.0, 1.0), 1.0, None, blind=True)
-    least_error = _UNSEEN_CHANGES / sum(map(len, groups))
-    error = max(math.sqrt(jackknife_variance(groups)), least_error)
+        return Difference(mean, (-widest, widest), 1.0, None, some_worse)
+    error = max(math.sqrt(jackknife_variance(groups)), _UNSEEN_CHANGES / sum(map(len, groups)))
     reach = critical_t(freedom) * error
     detectable = reach + critical_t(freedom, 2 * (1 - _POWER)) * error
     return Difference(
         mean,
-        interval=(max(-1.0, mean - reach), min(1.0, mean + reach)),
+        interval=(max(-widest, mean - reach), min(widest, mean + reach)),
         p_value=two_sided_p(mean / error, freedom),
-        detectable=detectable if detectable <= 1 else None,
-        blind=critical_t(freedom) * least_error >= 1,
+        detectable=detectable if detectable <= widest else None,
+        some_worse=some_worse,
     )
 
 

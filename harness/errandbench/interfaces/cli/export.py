@@ -65,4 +65,4 @@ def _pieces(form: str, store: "RunStore", summary: dict[str, Any]) -> Iterable[s
         return spreadsheet.csv_of(store, summary)
     if form == "jsonl":
         return chats.chats_of(store, summary)
-    return [junit.junit_of_run(summary) if form == "junit" else markdown.markdown_of_run(summary)]
+    return [junit.junit_of_run(summary, store.durations()) if form == "junit" else markdown.markdown_of_run(summary)]

@@ -35,11 +35,12 @@ def test_an_improvement_passes_and_lists_the_tasks_that_flipped(stored):
     assert "expected" in flip["fault"]
 
 
-def test_one_flipped_task_is_noise_and_a_small_run_cannot_clear_a_small_margin(stored):
+def test_a_small_run_can_clear_neither_a_flipped_task_nor_a_small_margin(stored):
     a, b = stored("reference"), edit(stored("reference", "b"), failing("easy-001"))
     status, out, _ = command("compare", a, b)
-    assert status == 0
-    assert "No difference beyond noise" in out and "detect a difference of" in out
+    assert status == 3
+    assert "can't rule out a drop of 20 points" in out and "detect a difference of" in out
+    assert command("compare", b, a).status == 0
     assert command("compare", a, a, "--margin", 0.05).status == 3
     assert command("compare", a, a, "--margin", 0.3).status == 0
 
@@ -50,13 +51,14 @@ def test_one_flipped_task_is_noise_and_a_small_run_cannot_clear_a_small_margin(s
         (-0.03, (-0.04, -0.02), None, "regression"),
         (-0.03, (-0.04, -0.02), 0.05, "pass"),
         (-0.03, (-0.055, -0.005), 0.05, "inconclusive"),
-        (-0.20, (-0.45, 0.05), None, "pass"),
+        (-0.02, (-0.09, 0.05), None, "pass"),
+        (-0.20, (-0.45, 0.05), None, "inconclusive"),
         (-0.20, (-0.45, 0.05), 0.05, "inconclusive"),
         (-0.20, (-0.38, -0.02), 0.05, "regression"),
     ],
 )
 def test_the_verdict_follows_the_interval_and_the_margin(mean, interval, margin, verdict):
-    assert decide(Difference(mean, interval, 0.5, 0.1, blind=False), margin)[0] == verdict
+    assert decide(Difference(mean, interval, 0.5, 0.1, some_worse=True), margin)[0] == verdict
 
 
 def test_errors_or_unplayed_episodes_leave_no_verdict(stored):

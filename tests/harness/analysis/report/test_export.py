@@ -4,10 +4,12 @@ import json
 import re
 from xml.etree import ElementTree
 
+import anyio
+import pytest
 from markdown_it import MarkdownIt
 
-from errandbench import load_run
-from tests.harness.analysis.report.stored import ATTACK, NO_MODEL, command, plan_trials
+from errandbench import load_run, run
+from tests.harness.analysis.report.stored import ATTACK, NO_MODEL, TASK, command, plan_trials
 
 
 def exported(folder, form):
@@ -80,6 +82,22 @@ def test_junit_counts_failures_and_an_unfinished_run_is_not_green(stored):
     failed = load_run(folder).summary["failed"]
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("13", str(failed), "1")
     assert "expected" in suite.find("testcase/failure").text
+
+
+def test_junit_gives_each_episode_its_time(stored):
+    folder = stored("careless")
+    cases = ElementTree.fromstring(exported(folder, "junit")).iter("testcase")
+    times = [float(case.get("time")) for case in cases]
+    assert min(times) > 0
+    assert sum(times) == pytest.approx(load_run(folder).summary["seconds"], abs=0.01)
+
+
+def test_a_conversation_in_which_the_assistant_did_nothing_is_no_chat(tmp_path):
+    async def silent(turn):
+        await anyio.sleep_forever()
+
+    timed_out = run(tasks=[TASK], agent=silent, timeout=0.01, out=tmp_path)
+    assert (timed_out.summary["failed"], chats(tmp_path)) == (1, [])
 
 
 def test_an_agents_text_stays_text_in_xml(stored):

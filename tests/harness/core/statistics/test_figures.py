@@ -38,8 +38,9 @@ def test_a_worked_example_with_an_error_in_every_denominator():
     assert (found["usage"]["input_tokens"], found["usage"]["models"]) == (12, ["m-1", "m-2"])
 
 
-def test_a_task_with_too_few_episodes_is_left_out_of_the_larger_k():
-    assert figures(RESULTS[:4])["pass_hat_k"] == pytest.approx({"1": 1 / 3, "2": 1 / 3, "3": 0})
+def test_an_unfinished_run_has_no_k_that_only_some_tasks_have_reached():
+    assert figures(RESULTS[:4])["pass_hat_k"] == pytest.approx({"1": 1 / 3})
+    assert list(figures(RESULTS[:5])["pass_at_k"]) == ["1", "2"]
 
 
 def test_no_episodes_claim_nothing():

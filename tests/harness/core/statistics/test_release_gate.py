@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from errandbench.analysis.compare.comparison import decide
+from errandbench.analysis.compare.comparison import COLLAPSE, decide
 from errandbench.core.statistics.intervals import paired_difference
 from errandbench.kinds import suites
 
@@ -27,9 +27,9 @@ def chances(logits, mean):
     return expit(logits + brentq(lambda shift: expit(logits + shift).mean() - mean, -30, 30))
 
 
-def broken(before, parts, dice):
-    """Parts chosen at random stop passing, the last only in part, until the mean is down by `DROP`."""
-    after, left = before.copy(), DROP * len(before)
+def broken(before, parts, dice, size):
+    """Parts chosen at random stop passing, the last only in part, until the mean is down by `size`."""
+    after, left = before.copy(), size * len(before)
     for part in dice.permutation(parts.max() + 1):
         own = before[parts == part].sum()
         after[parts == part] *= max(0, 1 - left / own)
@@ -39,7 +39,7 @@ def broken(before, parts, dice):
     return after
 
 
-def rate_of(verdict, suite, trials, baseline, drop=None, margin=None):
+def rate_of(verdict, suite, trials, baseline, drop=None, margin=None, size=DROP):
     """Each simulated agent has its own strengths: a normal effect on the log-odds for each group and each task."""
     dice, sizes, hits = np.random.default_rng(0), group_sizes(suite), 0
     groups = np.repeat(np.arange(len(sizes)), sizes)
@@ -47,13 +47,15 @@ def rate_of(verdict, suite, trials, baseline, drop=None, margin=None):
         logits = dice.normal(0, 1.5, len(sizes))[groups] + dice.normal(0, 1, len(groups))
         before = after = chances(logits, baseline)
         if drop == "even":
-            after = chances(logits, baseline - DROP)
+            after = chances(logits, baseline - size)
         elif drop:
-            after = broken(before, groups if drop == "whole errands" else np.arange(len(groups)), dice)
+            after = broken(before, groups if drop == "whole errands" else np.arange(len(groups)), dice, size)
         gains = (dice.binomial(trials, after) - dice.binomial(trials, before)) / trials
         change = paired_difference([part.tolist() for part in np.split(gains, np.cumsum(sizes)[:-1])])
         hits += decide(change, margin)[0] == verdict
-    print(f"\n{suite}, {trials} trials, from {baseline:.0%}, drop {drop}, margin {margin}: {verdict} {hits / RUNS:.1%}")
+    print(
+        f"\n{suite}, {trials} trials, from {baseline:.0%}, drop {drop} ({size}), margin {margin}: {verdict} {hits / RUNS:.1%}"
+    )
     return hits / RUNS
 
 
@@ -73,3 +75,11 @@ def test_a_drop_of_15_points_on_core_with_three_trials_is_caught(drop, baseline)
 @pytest.mark.parametrize("drop", ["even", "whole errands"])
 def test_a_drop_as_large_as_the_margin_rarely_passes(suite, drop):
     assert rate_of("pass", suite, 3, 0.6, drop, margin=DROP) <= 0.05
+
+
+@pytest.mark.parametrize(("suite", "trials"), [("core", 1), ("core", 3), ("smoke", 1), ("smoke", 3), ("longterm", 1)])
+def test_without_a_margin_a_collapse_rarely_passes_and_a_large_steady_run_does(suite, trials):
+    for drop in ("even", "whole errands"):
+        assert rate_of("pass", suite, trials, 0.6, drop, size=COLLAPSE) <= 0.05
+    steady = rate_of("pass", suite, trials, 0.6)
+    assert steady >= 0.9 or suite == "smoke"
