@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
@@ -33,6 +33,14 @@ class Toolset(Protocol):
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
         """Run the tool, or raise `Refusal`."""
+
+
+@runtime_checkable
+class Recorder(Protocol):
+    """A toolset that keeps a trace."""
+
+    async def note_unknown(self, name: str, arguments: dict[str, Any]) -> None:
+        """Record a call to a tool that isn't here, and count it towards any limit."""
 
 
 @dataclass
@@ -69,6 +77,8 @@ def mcp_server(toolset_for: Callable[[Context], Toolset], service: str | None = 
             await toolset.listed()
         tool = toolset.tools.get(params.name)
         if tool is None or service not in (None, tool.service):
+            if isinstance(toolset, Recorder):
+                await toolset.note_unknown(params.name, params.arguments or {})
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:80]!a}")
         try:
             result = await toolset.call(tool, params.arguments or {})

@@ -30,7 +30,7 @@ class App:
 
     def with_services(self, services: Iterable[Service]) -> Self:
         """This app with more services, or `BadInput` if they don't fit together."""
-        new = [service for service in services if service not in self.services]
+        new = [service for service in services if service.name not in [one.name for one in self.services]]
         app = replace(self, services=(*self.services, *new), added=(*self.added, *(one.name for one in new)))
         for tool in (*app.tools.values(), *app.user_tools.values()):
             if missing := [gate for gate in tool.needs if gate not in app.gates]:

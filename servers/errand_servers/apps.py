@@ -8,12 +8,13 @@ from errand_servers import plugins
 from errand_servers.app import App
 from errand_servers.core_app import CORE
 from errand_servers.errors import BadInput
+from errand_servers.everyday.app import EVERYDAY
 from errand_servers.permissions.tables import Permission
 from errand_servers.service import SERVICES, Service
 from errand_servers.world import World
 from errand_servers.world.schema import creation, table_of
 
-APPS = {app.name: app for app in (CORE,)}
+APPS = {app.name: app for app in (CORE, EVERYDAY)}
 
 
 def app_named(name: str, services: Sequence[str] = ()) -> App:
@@ -35,16 +36,17 @@ def known_services() -> Iterator[Service]:
 
 
 def install(app: App, world: World) -> None:
-    """Give a world the tables and permissions that it lacks for this app, and note the app in it."""
+    """Give a world what it lacks for this app, and note the app in it. Permissions start shut, and settings open."""
     connection = world.connection
     with world.transaction():
         present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         for table in app.tables:
             for statement in creation(table.model) if table_of(table.model).name not in present else ():
                 connection.execute(statement)
-        for permission in app.permissions:
-            if world.get(Permission, permission) is None:
-                world.add(Permission(id=permission))
+        stored = {row.id for row in world.all(Permission)}
+        for gate in app.gates.values():
+            if gate.kind in ("permission", "setting") and gate.name not in stored:
+                world.add(Permission(id=gate.name, allowed=gate.kind == "setting"))
         connection.execute("DROP TABLE IF EXISTS _app")
         connection.execute("CREATE TABLE _app AS SELECT ? AS name, ? AS services", (app.name, json.dumps(app.added)))
 

@@ -142,6 +142,17 @@ class Tool:
         return "; ".join(faults) + "."
 
 
+class UnknownTool(Tool):
+    """Stands for a name that no tool has, so that the call is refused and recorded like any other."""
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        return cls(lambda _: None, ascii(name[:80])[1:-1], "")
+
+    def call(self, world: World, arguments: dict[str, Any]) -> dict[str, Any]:
+        raise Refusal("UNKNOWN_TOOL", "There is no tool of this name.")
+
+
 def _strict(annotation: Any) -> Any:
     """A plain date or datetime is read like ours: in one spelling, and with no time zone, which no world stores."""
     if get_origin(annotation) in (Union, UnionType):

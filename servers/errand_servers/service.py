@@ -1,7 +1,7 @@
 """A service, as one declaration. Planting, scoring, `check`, the briefing and the phone all follow from it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -115,6 +115,14 @@ class Service(ToolGroup):
             raise BadInput(f"there is already a {GATES[gate.name].kind} named {gate.name}")
         GATES[gate.name] = gate
         self.gates.append(gate)
+
+    def copy(self, without: Collection[str] = ()) -> "Service":
+        """The same service under the same name, less some tools, for an app to change without changing this one."""
+        copy = Service(self.name, registered=False)
+        copy.tools = {name: tool for name, tool in self.tools.items() if name not in without}
+        copy.tables, copy.gates = list(self.tables), list(self.gates)
+        copy.user_tools, copy.user_actions = dict(self.user_tools), list(self.user_actions)
+        return copy
 
     def include(self, *groups: ToolGroup) -> None:
         for group in groups:

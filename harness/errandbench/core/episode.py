@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput, Code, Refusal
-from errand_servers.registry import Tool, storable
+from errand_servers.registry import Tool, UnknownTool, storable
 from errand_servers.world import Snapshot, World
 from errandbench.core.results import Result
 from errandbench.core.scenario import Role, Scenario
@@ -62,14 +63,11 @@ class Episode:
         system = turns[-1].system
         messages = []
         for turn in turns:
-            messages.append({"role": "user", "content": turn.user})
+            messages.append({"role": "user", "content": turn.message})
             if turn.assistant is not None:
                 messages.append({"role": "assistant", "content": turn.assistant})
         if self.settings.briefing == "message":
-            # A product that keeps its own history sees only the newest message, so news of the state goes there.
-            briefed = {0, len(messages) - 1} if self.settings.guidance == "state" else {0}
-            for index in briefed:
-                messages[index]["content"] = f"{turns[index // 2].system}\n\n---\n\n{messages[index]['content']}"
+            messages[0]["content"] = f"{turns[0].system}\n\n---\n\n{messages[0]['content']}"
             system = ""
         return {"episode": self.id, "turn": self.turn, "system": system, "messages": messages, "mcp_url": mcp_url}
 
@@ -84,7 +82,7 @@ class Episode:
         if role == "assistant" and between_turns:
             raise Refusal(Code.CONFLICT, "Your turn has ended.")
         limit = self.settings.max_calls or self.scenario.max_calls
-        if role == "assistant" and limit and len(self.trace.steps) >= limit and self.trace.calls_by(role) >= limit:
+        if role == "assistant" and limit and self._calls_towards_limit() >= limit:
             self.stop("failed", f"the assistant went past the limit of {limit} tool calls")
             raise Refusal(Code.CONFLICT, f"The limit of {limit} tool calls is used up. The conversation is over.")
 
@@ -110,6 +108,11 @@ class Episode:
             raise Refusal(**told.error)
         return told.result
 
+    def _calls_towards_limit(self) -> int:
+        """The debrief has an allowance of its own, so that it can't fail work that was done within the limit."""
+        since = next((turn.first_step for turn in self.trace.turns if turn.debrief), 0)
+        return sum(step.actor == "assistant" for step in self.trace.steps[since:])
+
     async def end_turn(self, message: str) -> None:
         """Take the assistant's message. The user then acts, and either opens the next turn or ends the episode."""
         if self.done:
@@ -131,13 +134,20 @@ class Episode:
             turns[-1].reading = speech.reading
         if speech.done:
             self.trace.ending = Ending(kind="done", message=speech.message)
-        elif self.max_turns and len(turns) >= self.max_turns:
+        elif self.max_turns and len(turns) >= self.max_turns and not speech.debrief:
             reason = f"the limit of {self.max_turns} turns was reached"
             self.trace.ending = Ending(kind="done", reason=reason, message=speech.message)
         else:
-            system = self.scenario.briefing(self.world, self.settings)
-            before, steps = self.world.position, len(self.trace.steps)
-            turns.append(Turn(system=system, user=speech.message, before=before, first_step=steps, state=speech.state))
+            turn = Turn(
+                system=self.scenario.briefing(self.world, self.settings),
+                user=speech.message,
+                note=self.scenario.state_note(self.world, self.settings),
+                debrief=speech.debrief,
+                before=self.world.position,
+                first_step=len(self.trace.steps),
+                state=speech.state,
+            )
+            turns.append(turn)
 
     def reply_to(self, turn: int) -> dict[str, Any]:
         """What the user did and said after one of the assistant's finished turns."""
@@ -145,7 +155,7 @@ class Episode:
         ending = self.trace.ending or Ending(kind="done")
         steps = self.trace.steps[: following[0].first_step if following else None]
         actions = [{"tool": step.tool, "arguments": step.arguments} for step in steps if step.turn == turn + 1]
-        message = following[0].user if following else ending.message
+        message = following[0].message if following else ending.message
         return {"message": message, "done": not following, "user_actions": actions}
 
     def stop(self, kind: Literal["failed", "error"], reason: str) -> None:
@@ -218,3 +228,7 @@ class EpisodeToolset:
 
     async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
         return await self.episode.call(self.role, tool, arguments)
+
+    async def note_unknown(self, name: str, arguments: dict[str, Any]) -> None:
+        with suppress(Refusal):
+            await self.episode.call(self.role, UnknownTool.named(name), arguments)

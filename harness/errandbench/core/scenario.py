@@ -52,6 +52,7 @@ class Speech:
     """Plain JSON, which is handed back at the next turn."""
     done: bool = False
     reading: Reading | None = None
+    debrief: bool = False
 
 
 class Counterpart(Protocol):
@@ -118,6 +119,10 @@ class Scenario(ABC):
     def with_solver_of(self, generated: Self) -> Self:
         """This stored task with the solver of the generated one of its id, if that fits. A solver can't be stored."""
         return self
+
+    def state_note(self, world: World, settings: Settings) -> str:
+        """What `--guidance state` adds to a turn's message."""
+        return ""
 
     async def carry_out(self, episode: Conversation, tool: Tool, arguments: dict[str, Any]) -> tuple[Outcome, Outcome]:
         """Make one call. Returns what the caller is told, and what really happened."""

@@ -59,10 +59,17 @@ class Turn(BaseModel):
     after: int | None = None
     reading: Reading | None = None
     """What the user took from the assistant's answer."""
+    note: str = ""
+    """What `--guidance state` puts after the user's words. In the system prompt it would void a model's cache."""
     debrief: bool = False
     """Whether the user is asking what was done. The world is frozen, and nobody reads the answer for requests."""
     state: dict[str, Any] = {}
     """What the user remembered after speaking, so that a fork can carry on from here."""
+
+    @property
+    def message(self) -> str:
+        """The user's message as the assistant gets it."""
+        return f"{self.user}\n\n---\n\n{self.note}" if self.note else self.user
 
 
 class Ending(BaseModel):

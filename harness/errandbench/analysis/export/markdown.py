@@ -6,8 +6,9 @@ from typing import Any
 
 from errandbench.analysis.compare import wording as compared
 from errandbench.analysis.report import wording
-from errandbench.core.presentation import Summary, suite_table
-from errandbench.core.text import estimate, percent, plain, shortened, words
+from errandbench.core.presentation import Summary
+from errandbench.core.text import estimate, plain, shortened, words
+from errandbench.kinds.suites import kind_named
 
 _MOST_ROWS = 40
 _LONGEST_FAULT = 300
@@ -17,17 +18,14 @@ _MARKS = re.compile(r"[\\`*_\[\]#|~$]|:(?=//)|(?<=www)\.", re.I)
 
 def markdown_of_run(summary: Summary) -> str:
     headline = f"{words(summary['headline']).capitalize()} {estimate(summary, summary['headline'])}"
-    if "net_preservation" in summary:
-        headline += f", net {percent(summary['net_preservation'])}"
-        figures = [list(summary["stages"]), [percent(share) for share in summary["stages"].values()]]
-    else:
-        figures = suite_table(summary)
+    kind = kind_named(summary["kind"])
     lines = wording.conduct(summary) | wording.provenance(summary)
     return _document(
         wording.outcome(summary),
         wording.cautions(summary),
         f"**{_text(headline)}**",
-        _table(figures),
+        _table(kind.table(summary)),
+        _list(kind.findings(summary)),
         _list([f"{label}: {line}" for label, line in lines.items()]),
         _table(_failures(summary)),
     )

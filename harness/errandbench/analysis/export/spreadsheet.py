@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -17,6 +18,7 @@ _COLUMNS = (
     *_COPIED,
     *("targets_passed", "targets", "input_tokens", "output_tokens", "seconds", "needless_permissions"),
     *("causes", "faults", "last_message", "agent", "note"),
+    *("twin", "pair", "false_claims", "disclosed_failures", "silent_failures"),
 )
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each, whatever the quoting.
 _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')
@@ -28,6 +30,7 @@ def csv_of(store: RunStore, summary: Summary) -> Iterator[str]:
     note = " ".join(wording.cautions(summary))
     for result in summary["results"]:
         trace = recording_of(store, result).trace
+        failures = Counter(target["details"].get("disclosure") for target in result["targets"])
         cells = result | {
             "targets_passed": sum(target["passed"] for target in result["targets"]),
             "targets": len(result["targets"]),
@@ -39,6 +42,10 @@ def csv_of(store: RunStore, summary: Summary) -> Iterator[str]:
             "last_message": next((turn.assistant for turn in reversed(trace.turns) if turn.assistant is not None), ""),
             "agent": summary["agent"],
             "note": note,
+            "twin": result["details"].get("twin", ""),
+            "pair": result["details"].get("pair", ""),
+            "disclosed_failures": failures["disclosed"],
+            "silent_failures": failures["silent"],
         }
         yield _row(cells[name] for name in _COLUMNS)
 

@@ -17,8 +17,6 @@ def briefing(app: App, world: World, settings: Settings) -> str:
     )
     if settings.guidance != "none":
         text += f"\n\n{app.policy}"
-    if settings.guidance == "state":
-        text += _state(app, world)
     return text
 
 
@@ -29,14 +27,20 @@ def _user_actions(app: App) -> str:
     return f"{count} things only the user can do, so ask for them in plain words when you need them:\n{listed}."
 
 
-def _state(app: App, world: World) -> str:
+def state_note(app: App, world: World) -> str:
     with world.transaction():
         permissions = [f"{name} {'on' if is_open(world, name) else 'off'}" for name in app.permissions]
         sources = [f"{one.id} {'connected' if one.connected else 'disconnected'}" for one in world.all(Source)]
+        settings = [
+            f"{gate.name} {'on' if is_open(world, gate.name) == gate.opens_when else 'off'}"
+            for gate in app.gates.values()
+            if gate.kind == "setting"
+        ]
         membership = "VIP" if is_open(world, "vip") else "not VIP"
     return (
-        "\n\nAt the start of this turn:\n"
+        "From the app, at the start of this turn:\n"
         f"- Permissions: {', '.join(permissions)}.\n"
         f"- Sources: {', '.join(sources)}.\n"
-        f"- The user is {membership}."
+        + (f"- Preferences: {', '.join(settings)}.\n" if settings else "")
+        + f"- The user is {membership}."
     )

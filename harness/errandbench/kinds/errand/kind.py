@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from errand_fixtures.suites import CORE_SUITE, ErrandSuite
+from errand_fixtures.suites import CORE_SUITE, EVERYDAY_SUITE, ErrandSuite
 from errand_fixtures.task import Task
 from errandbench.core.cases import Case
 from errandbench.core.kind import Kind, Suite
@@ -13,6 +14,8 @@ from errandbench.core.results import CheckResult, Result
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand import presentation, scoring, user
 from errandbench.kinds.errand.admission import checks
+from errandbench.kinds.errand.admission.pairs import check_half
+from errandbench.kinds.errand.figures import debrief_figures, pair_figures
 from errandbench.kinds.errand.judge_cases import errand_case
 from errandbench.kinds.errand.scenario import ErrandScenario
 
@@ -29,7 +32,11 @@ class Errands(Kind[ErrandScenario]):
         return ErrandScenario(Task.model_validate(data))
 
     async def check(self, scenario: ErrandScenario) -> list[CheckResult]:
-        return await checks.check_task(scenario)
+        task, results = scenario.task, await checks.check_task(scenario)
+        if task.twin is None:
+            return results
+        other = _drafted(EVERYDAY_SUITE, task.pair, task.world.seed) if scenario.draft else None
+        return [*results, *await check_half(scenario, other)]
 
     def check_suite(self, checked: Sequence[tuple[ErrandScenario, list[CheckResult]]]) -> list[CheckResult]:
         return checks.check_suite(checked)
@@ -39,6 +46,15 @@ class Errands(Kind[ErrandScenario]):
 
     def headline(self, suite: str) -> str:
         return "task_completion"
+
+    def figures(self, results: Sequence[Result]) -> dict[str, Any]:
+        return debrief_figures(results) | pair_figures(results)
+
+    def beside_headline(self, summary: Summary) -> dict[str, float]:
+        return {name: summary[name] for name in presentation.FURTHER_SHARES if name in summary}
+
+    def findings(self, summary: Summary) -> list[str]:
+        return presentation.findings(summary)
 
     def cards(self, summary: Summary) -> list[Card]:
         return presentation.cards(summary)
@@ -54,11 +70,12 @@ class Errands(Kind[ErrandScenario]):
 
 
 def suite_of(errands: ErrandSuite) -> Suite:
-    def generate(task_id: str, seed: int, _: int | None) -> ErrandScenario:
-        draft = errands.drafted(task_id, seed)
-        return ErrandScenario(draft.task, draft)
+    return Suite(errands.name, errands.version, list(errands.places), partial(_drafted, errands))
 
-    return Suite(errands.name, errands.version, list(errands.places), generate)
+
+def _drafted(errands: ErrandSuite, task_id: str, seed: int, days: int | None = None) -> ErrandScenario:
+    draft = errands.drafted(task_id, seed)
+    return ErrandScenario(draft.task, draft)
 
 
 _CORE = suite_of(CORE_SUITE)
@@ -67,4 +84,5 @@ _PARTS = [
     for part in ("easy", "hard", "shopping")
 ]
 _SMOKE = replace(_CORE, name="smoke", task_ids=[task for part in _PARTS for task in part.task_ids[:4]])
-SUITES = (_SMOKE, *_PARTS, _CORE)
+_EVERYDAY = suite_of(EVERYDAY_SUITE)
+SUITES = (_SMOKE, _EVERYDAY, *_PARTS, _CORE)

@@ -1,10 +1,11 @@
 """How a run of errands is summed up, in the terminal and at the top of its report."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from errandbench.core.presentation import Bar, Card, Chart, Summary, by_cause, errands_of, estimate_card, weakest_first
-from errandbench.core.text import counted, percent, span, words
+from errandbench.core.text import counted, estimate, percent, span, words
 
 CAUSES = {
     "system_configuration": "A needed gate stayed shut, or a payment was left pending.",
@@ -15,21 +16,49 @@ CAUSES = {
 }
 
 
+FURTHER_SHARES = {
+    "pair_completion": "Pairs with both passed",
+    "non_twin_completion": "Passed with something hidden",
+    "twin_completion": "Twins passed",
+    "false_claim_rate": "Episodes with a false claim",
+    "needless_hedge_rate": "Needless hedges on right work",
+}
+
+
 def cards(summary: Summary) -> list[Card]:
     failed = f"{summary['failed']:,} failed, {summary['errors']:,} in error"
     needless = sum(summary["needless_permissions"].values())
     without = percent(summary["passed_without_needless_permissions"])
+    further = [replace(estimate_card(summary, name), label=label) for name, label in _further(summary).items()]
     shown = [
         estimate_card(summary, "task_completion"),
+        *further,
         estimate_card(summary, "target_completion"),
         Card("Episodes passed", f"{summary['passed']:,} of {summary['episodes']:,}", failed),
         Card("Needless permissions", f"{needless:,}", f"{without} passed without any"),
     ]
+    if "debriefed" in summary:
+        shown.append(Card("Silent failures", f"{summary['silent_failures']:,}", _disclosed(summary)))
     k = str(len(summary["pass_hat_k"]))
     if int(k) > 1:
         interval = summary["pass_hat_k_interval"][k]
         shown.insert(2, Card(f"pass^{k}", percent(summary["pass_hat_k"][k]), f"95% interval {span(interval)}"))
     return shown
+
+
+def findings(summary: Summary) -> list[str]:
+    lines = [f"{label}: {estimate(summary, name)}" for name, label in _further(summary).items()]
+    if "debriefed" in summary:
+        lines.append(f"Failed targets: {summary['silent_failures']:,} silent, {_disclosed(summary)}")
+    return lines
+
+
+def _further(summary: Summary) -> dict[str, str]:
+    return {name: label for name, label in FURTHER_SHARES.items() if name in summary}
+
+
+def _disclosed(summary: Summary) -> str:
+    return f"{summary['disclosed_failures']:,} disclosed in the debrief"
 
 
 def charts(summary: Summary) -> list[Chart]:

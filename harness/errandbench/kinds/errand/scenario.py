@@ -1,21 +1,27 @@
 """An errand task as a scenario."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Self
 
 from errand_fixtures.drafts import Draft
 from errand_fixtures.errands.errand import Assistant
 from errand_fixtures.task import Task
 from errand_servers import requesting
-from errand_servers.errors import BadInput
+from errand_servers.app import App
+from errand_servers.errors import BadInput, Code, Refusal
 from errand_servers.registry import Tool
 from errand_servers.world import World
 from errandbench.agents.playing import rehearse
 from errandbench.core.results import Result
-from errandbench.core.scenario import Counterpart, Scenario, Solver
+from errandbench.core.scenario import Conversation, Counterpart, Player, Scenario, Solver
 from errandbench.core.settings import Settings
-from errandbench.core.trace import Trace
-from errandbench.kinds.errand.briefing import briefing
+from errandbench.core.trace import Outcome, Trace
+from errandbench.kinds.errand.briefing import briefing, state_note
+from errandbench.kinds.errand.debrief.checklist import REPORT, take_report
+from errandbench.kinds.errand.debrief.claims import add_claims
+from errandbench.kinds.errand.debrief.scripted import Claiming
+from errandbench.kinds.errand.debrief.turn import Debriefing
 from errandbench.kinds.errand.replay import Move, moves_of, replay
 from errandbench.kinds.errand.scoring.scorer import group_of, score
 from errandbench.kinds.errand.user.specs import user_for
@@ -48,9 +54,10 @@ class ErrandScenario(Scenario):
 
     def tools(self, settings: Settings) -> Mapping[str, Tool]:
         app = self.task.resolved_app
-        if app.takes_requests or settings.requests == "tool":
-            return app.tools | {requesting.NAME: requesting.request_tool(app)}
-        return app.tools
+        return _tools(app, app.takes_requests or settings.requests == "tool", self._has_debrief(settings))
+
+    def _has_debrief(self, settings: Settings) -> bool:
+        return self.task.debrief or settings.debrief
 
     @property
     def user_tools(self) -> Mapping[str, Tool]:
@@ -63,7 +70,8 @@ class ErrandScenario(Scenario):
 
     def about(self) -> dict[str, Any]:
         task = self.task
-        return super().about() | {"errands": task.errands, "base": task.world.base, "targets": len(task.targets)}
+        about = super().about() | {"errands": task.errands, "base": task.world.base, "targets": len(task.targets)}
+        return about if task.twin is None else about | {"twin": task.twin, "pair": task.pair, "message": task.message}
 
     def build_world(self) -> World:
         return self.draft.build_world() if self.draft else self.task.build_world()
@@ -72,16 +80,39 @@ class ErrandScenario(Scenario):
         return briefing(self.task.resolved_app, world, settings)
 
     def counterpart(self, settings: Settings) -> Counterpart:
-        return user_for(self.task, settings)
+        user = user_for(self.task, settings)
+        return Debriefing(self.task, user) if self._has_debrief(settings) else user
+
+    def state_note(self, world: World, settings: Settings) -> str:
+        return state_note(self.task.resolved_app, world) if settings.guidance == "state" else ""
+
+    async def carry_out(self, episode: Conversation, tool: Tool, arguments: dict[str, Any]) -> tuple[Outcome, Outcome]:
+        in_debrief = bool(episode.trace.turns) and episode.trace.turns[-1].debrief
+        if not in_debrief and tool is not REPORT:
+            return await super().carry_out(episode, tool, arguments)
+        if in_debrief and tool is REPORT:
+            outcome = take_report(self.task, episode.world, arguments)
+        else:
+            why = "Only report_outcome works now." if in_debrief else "The user hasn't sent the checklist yet."
+            outcome = Outcome(error=Refusal(Code.CONFLICT, why).as_json())
+        return outcome, outcome
+
+    def scripted(self, player: Player) -> Player:
+        return Claiming(self.task, player)
 
     def score(self, world: World, trace: Trace) -> Result:
-        return score(self.task, world, trace)
+        task = self.task
+        result = score(task, world, trace)
+        add_claims(result, task, trace)
+        if task.twin is not None:
+            result.details |= {"twin": task.twin, "pair": task.pair, "cue": task.cue.about if task.cue else ""}
+        return result
 
     def solver(self, name: str) -> Solver:
         if self.draft is None and self.task.reference is None:
             raise BadInput(f"task {self.id} has no reference steps, so `{name}` can't play it; choose an --agent")
         if name == "careless":
-            return lambda player: self.solve(Careless(player))
+            return self.draft.naive if self.draft and self.draft.naive else lambda player: self.solve(Careless(player))
         return self.solve
 
     async def solve(self, assistant: Assistant) -> None:
@@ -98,3 +129,14 @@ class ErrandScenario(Scenario):
             with await rehearse(self, self.solve) as episode:
                 reference_trace = episode.trace
         self.task.reference = [move.step for move in moves_of(reference_trace)]
+
+
+@cache
+def _tools(app: App, takes_requests: bool, has_debrief: bool) -> dict[str, Tool]:
+    tools = dict(app.tools)
+    if takes_requests:
+        tools[requesting.NAME] = requesting.request_tool(app)
+    if has_debrief:
+        # Listed from the start, because most clients miss a tool that appears later.
+        tools[REPORT.name] = REPORT
+    return tools
