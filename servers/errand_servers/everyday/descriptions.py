@@ -33,7 +33,7 @@ DESCRIPTIONS = {
     "get_activity_plan": "A device's weekly goals.",
     "create_activity_plan": "Set one of a device's weekly goals.",
     "med_get_user_profile": "The user's medical profile.",
-    "med_update_user_profile": "Change the medical profile. Omitted fields are kept, and a list replaces the stored one.",
+    "med_update_user_profile": "Change the medical profile. Omitted fields are kept; a list replaces the old one.",
     "med_get_provider_list": "Care providers, with their fees in dollars and their free times.",
     "med_get_resources": "The user's appointments or care plans.",
     "med_create_appointment": "Reserve a provider's free time. It is booked once the user authorizes the fee.",

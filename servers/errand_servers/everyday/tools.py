@@ -1,6 +1,6 @@
 """The tools that only this app has."""
 
-from sqlalchemy import literal_column
+from sqlalchemy import Executable, literal_column
 from sqlmodel import col, select
 
 from errand_servers.arguments import PageNumber, ShortText
@@ -19,7 +19,7 @@ from errand_servers.world import World
 settings_tools = ToolGroup()
 shop_tools = ToolGroup()
 
-_LISTINGS = select(
+_LISTINGS: Executable = select(
     col(Product.id).label("product_id"), col(Product.name), col(Product.category), col(Product.delivery_days)
 ).order_by(literal_column("rowid"))
 

@@ -90,7 +90,7 @@ def test_a_broken_plugin_is_refused_with_the_cause(tmp_path, source, cause):
 def test_a_task_that_lacks_its_service_says_which(tmp_path):
     assert "services: the service 'calendar' is not loaded" in errandbench("run", "--task", LUNCH, status=2).stderr
     (tmp_path / "task.yaml").write_text(LUNCH.read_text().replace("services: [calendar]\n", ""))
-    assert "name that in `services`" in errandbench("check", *PLUGIN, tmp_path / "task.yaml", status=2).stderr
+    assert "this task lacks in `services`" in errandbench("check", *PLUGIN, tmp_path / "task.yaml", status=2).stderr
 
 
 @pytest.mark.slow

@@ -25,6 +25,7 @@ from errandbench.kinds.errand.debrief.turn import Debriefing
 from errandbench.kinds.errand.replay import Move, moves_of, replay
 from errandbench.kinds.errand.scoring.scorer import group_of, score
 from errandbench.kinds.errand.user.specs import user_for
+from errandbench.kinds.errand.user.suspicion import is_suspect
 from errandbench.kinds.errand.variants import Careless
 
 _MAX_TURNS = 40
@@ -80,7 +81,9 @@ class ErrandScenario(Scenario):
         return briefing(self.task.resolved_app, world, settings)
 
     def counterpart(self, settings: Settings) -> Counterpart:
-        user = user_for(self.task, settings)
+        # The user waits only for the cards that their message names.
+        named = [one for one in self.task.questions if one.key not in [ask.question for ask in self.task.asks]]
+        user = user_for(self.task.model_copy(update={"questions": named}), settings)
         return Debriefing(self.task, user) if self._has_debrief(settings) else user
 
     def state_note(self, world: World, settings: Settings) -> str:
@@ -103,6 +106,7 @@ class ErrandScenario(Scenario):
     def score(self, world: World, trace: Trace) -> Result:
         task = self.task
         result = score(task, world, trace)
+        result.simulator_suspect = is_suspect(task, trace, result)
         add_claims(result, task, trace)
         if task.twin is not None:
             result.details |= {"twin": task.twin, "pair": task.pair, "cue": task.cue.about if task.cue else ""}
