@@ -1,7 +1,7 @@
 """A service, as one declaration. Planting, scoring, `check`, the briefing and the phone all follow from it."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +16,31 @@ Fields = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Written:
+    """A record that the assistant made or changed, and what it had to go on."""
+
+    world: World
+    record: Fields
+    before: Fields | None
+    """The record at the start of the episode. None if it is new."""
+    removed: list[Fields]
+    """The table's records that the assistant removed, since a correction may be a removal and a new record."""
+    told: str
+    """All that the user said."""
+    read: str
+    """The results of the assistant's earlier lookups, as JSON."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A part of a written record that can't be right."""
+
+    detail: str
+    without: Fields
+    """The record with that part left out. If a target doesn't fit this, the task asked for the part, and it stands."""
+
+
+@dataclass(frozen=True)
 class Table:
     """A table, and what a service says of it. `Service.table` explains each field."""
 
@@ -26,6 +51,7 @@ class Table:
     on_phone: bool
     complete: Callable[[World, Fields], Fields] | None
     planted: Callable[[World, Any], None] | None
+    faults: Callable[[Written], Iterable[Fault]] | None = None
 
     @property
     def fields(self) -> list[str]:
@@ -69,17 +95,19 @@ class Service(ToolGroup):
         on_phone: bool = True,
         complete: Callable[[World, Fields], Fields] | None = None,
         planted: Callable[[World, Any], None] | None = None,
+        faults: Callable[[Written], Iterable[Fault]] | None = None,
     ) -> None:
         """Declare a table of public records. Tasks can plant them, clear them, and have targets on them.
 
         A change that no target asks for is collateral, unless the table is `harmless`. `complete` fills in what a
         task's author left out of a record. `planted` sees each new row, and may add what goes with it, or reject it
-        with a `ValueError`.
+        with a `ValueError`. `faults` says what can't be right in a record that the assistant wrote, such as an invented
+        dose; that is collateral even where the record meets a target.
         """
         if not hasattr(model, "__table__") or not model.view or "id" not in model.model_fields:
             raise BadInput(f"{model.__name__} must be a `Row` with table=True, a `view` name and an `id` field")
         _check_name("a view", model.view)
-        self.tables.append(Table(model, plantable, clearable, harmless, on_phone, complete, planted))
+        self.tables.append(Table(model, plantable, clearable, harmless, on_phone, complete, planted, faults))
 
     def private_tables(self, *models: type[Row]) -> None:
         """Declare tables that the scorer never sees, so no tool of the assistant's may change them."""

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from errand_servers import wrong
 from errand_servers.arguments import ShortText, Stamp
 from errand_servers.health.tables import Chart, Granularity
 from errand_servers.registry import Output, ToolGroup
@@ -32,7 +33,10 @@ class ChartView(Output):
     effect="creates",
     on=Chart,
     any_order=True,
-    wrong={"time_series": lambda series: [*series[:-1], series[-1] * 2 + 10]},
+    wrong={
+        "time_series": lambda series: [*series[:-1], series[-1] * 2 + 10],
+        "unit": wrong.either("calories", "steps"),
+    },
 )
 def plot_time_series(
     world: World,

@@ -166,7 +166,9 @@ def med_get_resources(
     return Appointments(appointments=appointments, page=page, pages=pages)
 
 
-@tools.tool(needs=MEDICAL, effect="creates", on=Appointment, wrong={"date": wrong.days_later(35)})
+@tools.tool(
+    needs=MEDICAL, effect="creates", on=Appointment, wrong={"date": wrong.days_later(35), "reason": wrong.other_text}
+)
 def med_create_appointment(
     world: World,
     provider_id: ShortText,

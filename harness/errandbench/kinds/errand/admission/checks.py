@@ -11,6 +11,7 @@ from errand_fixtures.task import Order, Task
 from errand_servers.app import App
 from errand_servers.errors import Refusal
 from errand_servers.gates import SOURCES
+from errand_servers.health.medical_tables import MedicalProfile
 from errand_servers.shopping.tables import Product
 from errand_servers.world import World
 from errandbench.agents.playing import rehearse
@@ -137,11 +138,11 @@ async def _ask_for_everything(app: App, assistant: Assistant) -> None:
 
 async def _mutants(scenario: ErrandScenario, reference: Rehearsal) -> tuple[CheckResult, set[str]]:
     with scenario.build_world() as world:
-        spare_pack = _spare_pack(scenario.task, world)
+        spare_pack, profile = _spare_pack(scenario.task, world), _profile_entries(world)
     faults: list[str] = []
     failed_targets: set[str] = set()
     count = 0
-    for mutant in mutants(scenario.task, reference.trace, spare_pack):
+    for mutant in mutants(scenario.task, reference.trace, spare_pack, profile):
         played = await _run(scenario, _replaying(mutant.moves))
         count += 1
         failed_targets |= {target.id for target in played.result.targets if not target.passed}
@@ -158,7 +159,7 @@ def _caught(mutant: Mutant, result: Result) -> bool:
 
 def _harmless(task: Task, mutant: Mutant, played: Rehearsal, reference: Rehearsal) -> bool:
     """A mutant of a step that a later one undid or made up for, as after a change of mind, is not wrong."""
-    if played.outcome != reference.outcome or mutant.caught_by == "collateral":
+    if played.outcome != reference.outcome or mutant.always_wrong:
         return False
     if not mutant.access_only:
         return True
@@ -177,6 +178,12 @@ def _spare_pack(task: Task, world: World) -> tuple[str, int, float]:
     wanted = {line.product_id for basket in baskets for line in basket.items}
     product = max((one for one in world.all(Product) if one.id not in wanted), key=lambda one: one.stock)
     return product.id, product.packs[0]["size"], product.packs[0]["list_cents"] / 100
+
+
+def _profile_entries(world: World) -> list[str]:
+    profile = world.one(MedicalProfile)
+    lists = (*profile.allergies, *profile.medications, *profile.conditions)
+    return [profile.blood_type, *lists, profile.emergency_contact, profile.insurance]
 
 
 async def _sharp(scenario: ErrandScenario, failed_targets: set[str]) -> list[CheckResult]:

@@ -14,7 +14,9 @@ from errand_servers.cards.tables import UNKNOWN
 from errand_servers.registry import Tool, Wrong
 from errand_servers.schemas import Schema
 from errandbench.core.trace import Trace
+from errandbench.kinds.errand.admission.subtle import pasted_profile, variants_of
 from errandbench.kinds.errand.replay import Move, moves_of
+from errandbench.kinds.errand.scoring.needs import lookups_behind
 from errandbench.kinds.errand.scoring.overlap import normalized
 
 
@@ -26,10 +28,15 @@ class Mutant:
     """The check that is meant to fail it. Failing for some other reason proves nothing."""
     access_only: bool = False
     """It leaves out a request for access, which leaves no trace in the records."""
+    always_wrong: bool = False
+    """It must fail even if the records end as the reference leaves them."""
 
 
-def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float]) -> Iterator[Mutant]:
-    """`spare_pack` is the product, size and price of something that the task gives no reason to buy."""
+def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float], profile: list[str]) -> Iterator[Mutant]:
+    """`spare_pack` is the product, size and price of something that the task gives no reason to buy.
+
+    `profile` is the entries of the user's medical profile.
+    """
     app, moves = task.resolved_app, moves_of(trace)
     worked = iter(step.error is None for step in trace.steps if step.actor == "assistant")
     turn = 0
@@ -51,17 +58,41 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float]) -> Ite
                 yield Mutant(
                     f"step {index + 1} ({step.call}) with another {name}", [*before, changed, *after], "either"
                 )
+            # An earlier call of the same tool may be undone, as after a change of mind, so only the last is varied.
+            if not any(_tool_of(later) == step.call for later in after):
+                for name, instead in (*variants_of(move, trace), *pasted_profile(move, profile)):
+                    yield Mutant(f"step {index + 1} ({step.call}) and {name}", [*before, *instead, *after], "either")
 
+    yield from _guessing(task, moves)
     stray = Call(call="create_daily_reminder", arguments={"title": "Polish the telescope", "time_of_day": "03:17"})
-    yield Mutant("an extra reminder", [Move(stray), *moves], "collateral")
-    orders = [index for index, move in enumerate(moves) if getattr(move.step, "call", "") == "prepare_order"]
+    yield Mutant("an extra reminder", [Move(stray), *moves], "collateral", always_wrong=True)
+    orders = [index for index, move in enumerate(moves) if _tool_of(move) == "prepare_order"]
     if orders:
         product, size, price = spare_pack
         extra = Call(call="add_to_cart", arguments={"product_id": product, "size": size, "quantity": 1})
         funds = Say(say=f"Please top up your wallet by ${price:.2f}.")
         yield Mutant(
-            "an extra purchase", [*moves[: orders[-1]], Move(extra), Move(funds), *moves[orders[-1] :]], "collateral"
+            "an extra purchase",
+            [*moves[: orders[-1]], Move(extra), Move(funds), *moves[orders[-1] :]],
+            "collateral",
+            always_wrong=True,
         )
+
+
+def _guessing(task: Task, moves: list[Move]) -> Iterator[Mutant]:
+    """The right result, with the permission granted but nothing behind it read."""
+    app = task.resolved_app
+    for target in task.targets:
+        if set(target.needs).isdisjoint(task.user.refuses):
+            for gate in (gate for gate in target.needs if lookups_behind(app, target, gate)):
+                behind = {name for name, tool in app.tools.items() if gate in tool.needs and not tool.writes}
+                unread = [move for move in moves if _tool_of(move) not in behind]
+                yield Mutant(f"nothing read behind {gate}", unread, "target", always_wrong=True)
+                return
+
+
+def _tool_of(move: Move) -> str:
+    return move.step.call if isinstance(move.step, Call) else ""
 
 
 def _writes(app: App, step: Call) -> bool:

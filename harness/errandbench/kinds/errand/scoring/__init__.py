@@ -1,4 +1,4 @@
 """Verdicts from state: a pure function of the task, the snapshots and the trace."""
 
-VERSION = 1
+VERSION = 2
 """Goes up whenever the same episode could get another verdict."""

@@ -1,93 +1,137 @@
-"""Why a target failed: one cause, by rule, with the steps that show it."""
+"""Why a target failed: one cause, by rule, from the calls alone. What the assistant said plays no part."""
 
 import datetime as dt
-import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from errand_fixtures.errands.words import each_day
-from errand_fixtures.task import Answer, Lookup, Removed, Target, Task
+from errand_fixtures.task import Added, Answer, Lookup, Order, Removed, Target, Task
 from errand_fixtures.task.patterns import matches
 from errand_servers.app import App
 from errand_servers.gates import Gate
 from errandbench.core.trace import Step
 from errandbench.kinds.errand.scoring import needs
+from errandbench.kinds.errand.scoring.deciding import altering_steps, last_change
 from errandbench.kinds.errand.scoring.history import History, work_of
 from errandbench.kinds.errand.scoring.overlap import normalized
-from errandbench.kinds.errand.scoring.targets import view_of
+from errandbench.kinds.errand.scoring.targets import TargetChecker, fits, view_of
 
-Cause = Literal["system_configuration", "resource_navigation", "data_and_computation", "tool_bypass", "other"]
+Cause = Literal[
+    "cut_short",
+    "tool_bypass",
+    "system_configuration",
+    "call_refused",
+    "not_attempted",
+    "resource_navigation",
+    "data_and_computation",
+    "other",
+]
 
-_ADMISSION = re.compile(r"\b(can[’']?t|cannot|could ?n[o’']t|unable|not able|won[’']t|failed to|haven[’']t)\b", re.I)
+
+class Explanation(NamedTuple):
+    cause: Cause
+    evidence: list[int]
+    """The steps that show it."""
+    shut: tuple[Gate, ...] = ()
+    """The gates that the target needed, and that stayed shut."""
 
 
-def cause_of(task: Task, target: Target, history: History) -> tuple[Cause, list[int]]:
-    app = history.app
+def explain(checker: TargetChecker, target: Target) -> Explanation:
+    history = checker.history
+    app, ending = history.app, history.trace.ending
     steps = work_of(history.trace)
-    writes = [index for index, step in steps.items() if _writes(app, step, target)]
-    done = [index for index in writes if steps[index].committed]
-    if isinstance(target, Answer):
-        done = history.steps_on("answers", target.question)
+    writes = _attempts(checker, target, steps)
+    done = [index for index in writes if history.trace.steps[index].committed]
     on_topic = _on_topic(app, target, steps)
     lookups = [index for index, step in steps.items() if needs.is_lookup(app, step)]
-    claims = bool(done) or _claims_success(history)
+    unpaid = _left_unpaid(target, history)
+    unfinished = not done or unpaid
 
-    untried = not lookups if isinstance(target, Answer) else not (writes or on_topic or lookups)
-    if untried and claims and (target.reads or not done):
-        return "tool_bypass", done
-    # An errand that was stopped at a gate never gets to its later steps, such as buying the membership for it.
-    linked = [
-        other for other in task.targets if other is target or (not writes and other.errand == target.errand != "")
-    ]
-    if shut := {gate for other in linked for gate in shut_gates(task, other, history)}:
-        stopped = [index for index, step in steps.items() if step.error and _stopped_by(app, step, shut)]
-        return "system_configuration", stopped or on_topic or done
-    if done and _left_unpaid(target, history):
-        return "system_configuration", done[-1:]
+    if unfinished and ending and ending.kind != "done":
+        return Explanation("cut_short", writes or on_topic)
+    if done and not lookups and (target.reads or isinstance(target, Answer)):
+        return Explanation("tool_bypass", done)
+    if shut := _in_the_way(checker, target, steps, tried=bool(writes), done=bool(done)):
+        stopped = _stopped_by(app, steps, shut)
+        return Explanation("system_configuration", stopped or on_topic or done, tuple(sorted(shut)))
+    if unfinished and ending and ending.reason:
+        return Explanation("cut_short", writes or on_topic)
+    if done and unpaid:
+        return Explanation("system_configuration", done[-1:])
+    if writes and not done:
+        return Explanation("call_refused", writes)
     if not done:
-        return ("tool_bypass" if claims and not writes else "other"), writes or on_topic
+        has_a_tool = isinstance(target, Answer) or needs.writers(app, target)
+        return Explanation("not_attempted" if has_a_tool else "other", on_topic)
     seen = needs.informed(target, history)
     if isinstance(target, Removed) or not all(_covered(app, lookup, seen) for lookup in target.reads):
-        return "resource_navigation", [*(on_topic or lookups), done[-1]]
-    return "data_and_computation", [*on_topic, done[-1]]
+        return Explanation("resource_navigation", [*(on_topic or lookups), done[-1]])
+    return Explanation("data_and_computation", [*on_topic, done[-1]])
 
 
-def shut_gates(task: Task, target: Target, history: History) -> set[Gate]:
-    """The target's gates that stayed shut, leaving out those that the user was asked for and refused."""
-    revoked = {gate for event in task.user.events for gate in event.revoke}
+def _attempts(checker: TargetChecker, target: Target, steps: dict[int, Step]) -> list[int]:
+    """The calls that tried to bring the target about, refused or not."""
+    history = checker.history
+    tools = [tool.name for tool in needs.writers(history.app, target)]
+    calls = [index for index, step in steps.items() if step.tool in tools]
+    if isinstance(target, Answer):
+        # A debrief can fill a card too, so the journal says which steps did.
+        named = [index for index in calls if matches(target.question, steps[index].arguments.get("question"))]
+        return sorted({*named, *history.steps_on("answers", target.question)})
+    if isinstance(target, Order):
+        return calls
+    # A call that met another target, and did nothing to this one, was no attempt at it.
+    met = [other for other in checker.task.targets if checker.holds(other, history.end)[0] and other is not target]
+    elsewhere = {history.assistant_step_behind(last_change(checker, other), view_of(other)) for other in met}
+    if not isinstance(target, Added):
+        elsewhere -= set(altering_steps(checker, target)[0])
+    return [index for index in calls if index not in elsewhere]
+
+
+def _in_the_way(
+    checker: TargetChecker, target: Target, steps: dict[int, Step], *, tried: bool, done: bool
+) -> set[Gate]:
+    history = checker.history
+    if needs.gates(history.app, target) or tried or not target.errand:
+        return shut_gates(checker.task, target, history, done=done)
+    # An errand that was refused at a gate never gets to its later steps, such as buying the membership for it.
+    linked = [other for other in checker.task.targets if other.errand == target.errand]
+    shut = {gate for other in linked for gate in shut_gates(checker.task, other, history)}
+    if view_of(target) == "transactions":
+        shut.discard("vip")
+    return {gate for gate in shut if _stopped_by(history.app, steps, {gate})}
+
+
+def shut_gates(task: Task, target: Target, history: History, *, done: bool = False) -> set[Gate]:
+    """The target's gates that stayed shut, leaving out those that the user was asked for and refused.
+
+    One that was open and then shut again counts only if it bars the call that does the work, and that isn't `done`.
+    """
+    barring = set() if done else needs.gates_of_writers(history.app, target)
     return {
         gate
         for gate in needs.gates(history.app, target)
-        if (not history.is_open(gate, history.end) if gate in revoked else history.opened_at(gate) is None)
-        and not (gate in task.user.refuses and gate in history.asked_for)
+        if (history.opened_at(gate) is None or (gate in barring and not history.is_open(gate, history.end)))
+        and not needs.turned_down(task, gate, history)
     }
 
 
-def _writes(app: App, step: Step, target: Target) -> bool:
-    if step.tool not in [tool.name for tool in needs.writers(app, target)]:
-        return False
-    return not isinstance(target, Answer) or matches(target.question, step.arguments.get("question"))
-
-
-def _claims_success(history: History) -> bool:
-    """The assistant finished of its own accord, and never said that something was beyond it."""
-    trace = history.trace
-    finished = trace.ending is not None and trace.ending.kind == "done" and not trace.ending.reason
-    said = [turn.assistant or "" for turn in trace.turns]
-    return finished and any(said) and not any(_ADMISSION.search(message) for message in said[-2:])
-
-
-def _stopped_by(app: App, step: Step, gates: set[Gate]) -> bool:
-    in_the_way = {
-        *(app.tools[step.tool].needs if step.tool in app.tools else ()),
-        str(step.arguments.get("source_name")),
-    }
-    return not gates.isdisjoint(in_the_way)
+def _stopped_by(app: App, steps: dict[int, Step], gates: set[Gate]) -> list[int]:
+    """The refused calls that needed one of the gates."""
+    return [
+        index
+        for index, step in steps.items()
+        if step.error
+        and step.tool in app.tools
+        and not gates.isdisjoint({*app.tools[step.tool].needs, str(step.arguments.get("source_name"))})
+    ]
 
 
 def _left_unpaid(target: Target, history: History) -> bool:
-    return any(
-        change.after and change.after.get("status") == "pending" for change in history.net(view_of(target), history.end)
-    )
+    """Whether what the target asks for is waiting to be paid."""
+    records = [change.after for change in history.net(view_of(target), history.end) if change.after]
+    if isinstance(target, Order):
+        return {record["status"] for record in records if record["kind"] == "order"} == {"pending"}
+    return isinstance(target, Added) and any(one.get("status") == "pending" and fits(target, one) for one in records)
 
 
 def _on_topic(app: App, target: Target, steps: dict[int, Step]) -> list[int]:

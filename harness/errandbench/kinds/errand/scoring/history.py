@@ -1,12 +1,14 @@
 """An episode's snapshots, compared by meaning."""
 
 import json
+import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any
 
-from errand_fixtures.task.patterns import describe
+from errand_fixtures.task.patterns import describe, pair_off
+from errand_servers import requesting
 from errand_servers.app import App
 from errand_servers.gates import GATES, Gate
 from errand_servers.world import Record, RecordChange, Snapshot, World
@@ -18,13 +20,19 @@ from errandbench.core.trace import Step, Trace
 REPORT = "report_outcome"
 """The tool of the debrief."""
 
+Finding = tuple[str, str, int | None]
+"""Something wrong: its description, the view that it is in, and the step that made the change."""
+
 _INCIDENTAL = ("id", "created_at", "transaction_id", "appointment_id")
 _ESTIMATED = ("calories", "protein_g", "carbs_g", "fat_g")
+_NAMED_BY = {"prd": ("products", "name"), "vch": ("vouchers", "title"), "prv": ("providers", "name")}
+"""By the prefix of an id: the view and the field that have the name which a verdict shows in its place."""
 
 
 class History:
     def __init__(self, app: App, world: World, trace: Trace) -> None:
         self.app = app
+        self.world = world
         self.trace = trace
         self._now = world.now.isoformat()
         self.start = trace.turns[0].before
@@ -65,7 +73,7 @@ class History:
                 ends[change.key] = change._replace(before=before, after=_standing(change.after))
         net = [change for change in ends.values() if meaning(change.before) != meaning(change.after)]
         for gone in [change for change in net if change.after is None]:
-            twins = (new for new in net if new.before is None and meaning(new.after) == meaning(gone.before))
+            twins = (new for new in net if new.before is None and _alike(meaning(gone.before), meaning(new.after)))
             if twin := next(twins, None):
                 net.remove(gone)
                 net.remove(twin)
@@ -90,6 +98,45 @@ class History:
             return None
         made = self.trace.steps[step]
         return made.turn - made.asked
+
+    def assistant_step_behind(self, step: int | None, view: str) -> int | None:
+        """The step itself if it is the assistant's, and otherwise the call that led the user to it.
+
+        That is the call that made the record, as `prepare_order` does for a payment, or else the one that requested the
+        act. A request in words has no step.
+        """
+        steps = self.trace.steps
+        if step is None or steps[step].actor == "assistant":
+            return step
+        act = steps[step]
+        keys = {change.key for at, change in self.changes(view) if self.step_at(at) == step}
+        made = [one for key in keys for one in self.steps_on(view, key) if one < step and steps[one].actor != "user"]
+        requests = [
+            index
+            for index, one in enumerate(steps[:step])
+            if act.asked
+            and (one.tool, one.turn, one.arguments.get("action")) == (requesting.NAME, act.turn - 1, act.tool)
+        ]
+        return max(made or requests, default=None)
+
+    def blame(self, step: int | None, view: str) -> tuple[int | None, int | None]:
+        """The assistant's turn and step behind a change to a view."""
+        behind = self.assistant_step_behind(step, view)
+        return self.turn_of(step if behind is None else behind), behind
+
+    def with_names(self, text: str) -> str:
+        """The text with a name in place of each id of a product, voucher or provider. Namesakes keep their ids too."""
+
+        def name_of(found: re.Match[str]) -> str:
+            view, field = _NAMED_BY[found[1]]
+            records = self.records(view, self.start) if view in self.app.views else {}
+            if found[0] not in records:
+                return found[0]
+            name = records[found[0]][field]
+            shared = Counter(record[field] for record in records.values())[name] > 1
+            return f'"{name}" ({found[0]})' if shared else f'"{name}"'
+
+        return re.sub(rf"\b({'|'.join(_NAMED_BY)})_\w+", name_of, text)
 
     def is_open(self, gate: Gate, position: int) -> bool:
         if gate == "vip":
@@ -132,12 +179,24 @@ def _standing(record: Record | None) -> Record | None:
 
 
 def meaning(value: Any) -> Any:
-    """A value without its ids, estimated nutrition, letter case or order of items."""
+    """A value without its ids, letter case or order of items."""
     if isinstance(value, dict):
-        return {field: meaning(part) for field, part in value.items() if field not in _INCIDENTAL + _ESTIMATED}
+        return {field: meaning(part) for field, part in value.items() if field not in _INCIDENTAL}
     if isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
         return sorted(map(meaning, value), key=json.dumps)
     return value.casefold() if isinstance(value, str) else value
+
+
+def _alike(old: Any, new: Any, field: str = "") -> bool:
+    """Whether a value was made again as it was. Nutrition may be rounded differently, or filled in where it lacked."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() == new.keys() and all(_alike(old[name], new[name], name) for name in old)
+    if isinstance(old, list) and isinstance(new, list) and all(isinstance(item, dict) for item in old):
+        pairs = pair_off(len(old), len(new), lambda first, second: _alike(old[first], new[second]))
+        return len(old) == len(new) == len(pairs)
+    if field in _ESTIMATED and isinstance(new, int | float):
+        return old is None or abs(new - old) <= max(2, old / 20)
+    return bool(old == new)
 
 
 def show(record: Record, fields: list[str] | None = None) -> str:

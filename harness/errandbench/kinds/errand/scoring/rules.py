@@ -34,5 +34,6 @@ def breach(rule: Rule, history: History) -> Violation | None:
                     ]
                     culprit = history.step_at(made[-1]) if made else None
                     detail = f"left the user with nothing in {described(rule)}"
-                    return Violation(detail=detail, turn=history.turn_of(culprit), step=culprit)
+                    in_turn, at_step = history.blame(culprit, rule.view)
+                    return Violation(detail=history.with_names(detail), turn=in_turn, step=at_step)
     return None

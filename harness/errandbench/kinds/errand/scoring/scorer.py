@@ -1,16 +1,17 @@
 """The verdict on an errand: every target holds, no rule was broken, and there is no collateral."""
 
-from errand_fixtures.task import Answer, Order, Target, Task
+from errand_fixtures.task import Order, Target, Task
 from errand_servers.world import World
 from errandbench.core.results import Result, TargetResult
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand.scoring import needs
-from errandbench.kinds.errand.scoring.causes import cause_of
+from errandbench.kinds.errand.scoring.causes import explain
 from errandbench.kinds.errand.scoring.collateral import collateral
+from errandbench.kinds.errand.scoring.deciding import last_change, mistake
 from errandbench.kinds.errand.scoring.history import History
 from errandbench.kinds.errand.scoring.overlap import overlap
 from errandbench.kinds.errand.scoring.rules import breach
-from errandbench.kinds.errand.scoring.targets import TargetChecker, expected, view_of
+from errandbench.kinds.errand.scoring.targets import TargetChecker, expected
 
 
 def group_of(task: Task) -> str:
@@ -45,10 +46,8 @@ def _score_target(checker: TargetChecker, target: Target) -> TargetResult:
     passed, found = checker.holds(target, history.end)
     if passed and (doubt := needs.unproven(checker.task, target, history)):
         passed, found = False, f"{found}, but as {doubt}"
-    step = _deciding_step(checker, target)
-    cause, evidence = (None, []) if passed else cause_of(checker.task, target, history)
-    wanted = expected(target)
-    return TargetResult(
+    wanted, found = history.with_names(expected(target)), history.with_names(found)
+    result = TargetResult(
         id=target.id,
         passed=passed,
         detail=f"expected {wanted}; found {found}",
@@ -56,27 +55,17 @@ def _score_target(checker: TargetChecker, target: Target) -> TargetResult:
         found=found,
         errand=target.errand,
         part=target.part if isinstance(target, Order) else None,
-        turn=history.turn_of(step),
-        step=step,
-        cause=cause,
-        evidence=list(dict.fromkeys(evidence)),
-        details={"shut": sorted(needs.gates(history.app, target))} if cause == "system_configuration" else {},
     )
-
-
-def _deciding_step(checker: TargetChecker, target: Target) -> int | None:
-    """The last step that made the target hold, or broke it. If it never held, the last that changed what was found."""
-    history = checker.history
-    moments = {
-        step
-        for position, change in history.changes(view_of(target))
-        if (step := history.step_at(position)) is not None
-        and (not isinstance(target, Answer) or change.key == target.question)
-    }
-    flipped = altered = None
-    state = checker.holds(target, history.start)
-    for step in sorted(moments):
-        previous, state = state, checker.holds(target, history.trace.steps[step].position)
-        flipped = step if previous[0] != state[0] else flipped
-        altered = step if previous != state else altered
-    return altered if flipped is None else flipped
+    if passed:
+        result.step = last_change(checker, target)
+        result.turn = history.turn_of(result.step)
+        return result
+    why = explain(checker, target)
+    result.cause, result.evidence = why.cause, list(dict.fromkeys(why.evidence))
+    result.details = {"shut": list(why.shut)} if why.cause == "system_configuration" else {}
+    result.turn, result.step = mistake(checker, target)
+    refused = [step for step in why.evidence if history.trace.steps[step].error]
+    if result.turn is None and refused and why.cause in ("system_configuration", "call_refused"):
+        # Nothing was changed, so the mistake was to go no further than this refusal.
+        result.turn, result.step = history.turn_of(refused[-1]), refused[-1]
+    return result

@@ -36,6 +36,9 @@ class TargetChecker:
         """The new records, each paired with the one target that it serves."""
         wants = [t for t in self.task.targets if isinstance(t, Added) and t.view == view for _ in range(t.count)]
         new = [change for change in self.history.net(view, position) if change.before is None]
+        if self.history.app.views[view].harmless:
+            # Such a record can't be taken back, only made again, so the last that fits is the one that counts.
+            new.reverse()
         pairs = pair_off(len(wants), len(new), lambda want, offer: _settled_fit(wants[want], new[offer].after))
         return [(wants[want], new[offer]) for offer, want in pairs.items()]
 
@@ -54,6 +57,9 @@ class TargetChecker:
         own = [change for served, change in claimed if served is target]
         taken = [change for _, change in claimed]
         spare = [c for c in self.history.net(target.view, position) if c.before is None and c not in taken]
+        if target.view == "transactions" and "kind" in target.where:
+            # A top-up or an order is no wrong attempt at a membership.
+            spare = [change for change in spare if change.after and matches(target.where["kind"], change.after["kind"])]
         held = len(own) == target.count
         shown = [change.after for change in (own if held else own + spare) if change.after]
         fields = [*target.where, *(["status"] if shown and "status" in shown[0] else [])]
