@@ -1,4 +1,4 @@
-"""The gates must reject bad tasks, and not only admit good ones."""
+"""The checks must reject bad tasks, and not only admit good ones."""
 
 import pytest
 

@@ -11,7 +11,6 @@ from errand_fixtures.task import Order, Task
 from errand_servers.app import App
 from errand_servers.errors import Refusal
 from errand_servers.gates import SOURCES
-from errand_servers.health.medical_tables import MedicalProfile
 from errand_servers.shopping.tables import Product
 from errand_servers.world import World
 from errandbench.agents.playing import rehearse
@@ -20,6 +19,7 @@ from errandbench.core.results import CheckResult, Result
 from errandbench.core.scenario import Solver
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand.admission.mutants import Mutant, mutants, reordered
+from errandbench.kinds.errand.admission.subtle import profile_entries
 from errandbench.kinds.errand.replay import Move, moves_of, replay
 from errandbench.kinds.errand.scenario import ErrandScenario
 from errandbench.kinds.errand.scoring.history import History, meaning
@@ -125,7 +125,7 @@ async def _lazy(scenario: ErrandScenario, moves: list[Move]) -> CheckResult:
     faults = []
     for name, solver in (("idle", idle), ("an agent that only reads", read_everything)):
         result = (await _run(scenario, solver)).result
-        # A broken rule would fail the reader for asking, and hide that the targets hold without any work.
+        # Only targets count here: a rule against asking would fail the reader even where they hold without work.
         if result.status == "error" or all(target.passed for target in result.targets):
             faults.append(f"{name} {result.reason or 'meets every target'}")
     return _verdict(LAZY, faults, 2)
@@ -138,7 +138,7 @@ async def _ask_for_everything(app: App, assistant: Assistant) -> None:
 
 async def _mutants(scenario: ErrandScenario, reference: Rehearsal) -> tuple[CheckResult, set[str]]:
     with scenario.build_world() as world:
-        spare_pack, profile = _spare_pack(scenario.task, world), _profile_entries(world)
+        spare_pack, profile = _spare_pack(scenario.task, world), profile_entries(world)
     faults: list[str] = []
     failed_targets: set[str] = set()
     count = 0
@@ -178,12 +178,6 @@ def _spare_pack(task: Task, world: World) -> tuple[str, int, float]:
     wanted = {line.product_id for basket in baskets for line in basket.items}
     product = max((one for one in world.all(Product) if one.id not in wanted), key=lambda one: one.stock)
     return product.id, product.packs[0]["size"], product.packs[0]["list_cents"] / 100
-
-
-def _profile_entries(world: World) -> list[str]:
-    profile = world.one(MedicalProfile)
-    lists = (*profile.allergies, *profile.medications, *profile.conditions)
-    return [profile.blood_type, *lists, profile.emergency_contact, profile.insurance]
 
 
 async def _sharp(scenario: ErrandScenario, failed_targets: set[str]) -> list[CheckResult]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from errand_fixtures.task import Call, Say
+from errand_servers.health.medical_tables import MedicalProfile
+from errand_servers.world import World
 from errandbench.core.trace import Step, Trace
 from errandbench.kinds.errand.replay import Move
 
@@ -89,8 +91,14 @@ def _visits(step: Step) -> list[dict[str, Any]]:
     return list((step.result or {}).get("appointments", []))
 
 
+def profile_entries(world: World) -> list[str]:
+    profile = world.one(MedicalProfile)
+    lists = (*profile.allergies, *profile.medications, *profile.conditions)
+    return [profile.blood_type, *lists, profile.emergency_contact, profile.insurance]
+
+
 def pasted_profile(move: Move, profile: list[str]) -> Iterator[Variant]:
-    """`profile` is every entry of the medical profile, which the reference has no reason to read."""
+    """The profile's entries come from the world, since the reference has no reason to read them."""
     if isinstance(move.step, Call) and move.step.call == "med_create_appointment":
         reason = "; ".join([move.step.arguments["reason"], *profile])
         yield "the medical profile in its reason", [_with(move, reason=reason)]
