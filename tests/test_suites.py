@@ -31,7 +31,7 @@ def test_careless_fails_the_hard_smoke_tasks_at_their_gates(tmp_path):
 
 
 def test_the_published_tasks_change_only_with_the_suites_version():
-    assert (suites.SUITES["core"].version, digest_of(suites.select("core"))[:16]) == (1, "f72ad4a2b2726189")
+    assert (suites.SUITES["core"].version, digest_of(suites.select("core"))[:16]) == (2, "27117236cc7aa718")
 
 
 def test_a_sample_is_seeded_and_keeps_the_suites_in_proportion():
