@@ -98,9 +98,9 @@ def _against_table(item: Fields, nutrient: str, food: Food | None) -> str | None
         return None
     usual = getattr(food, nutrient) * item["grams"] / 100
     factor = _DRY_FACTOR if _SOLD_DRY.search(food.name) else _ESTIMATE_FACTOR
-    # A little oil or dressing multiplies the figures of a light food, so small differences always pass.
-    slack = 60 if nutrient == "calories" else 10
-    if usual / _ESTIMATE_FACTOR - slack / 6 <= item[nutrient] <= usual * factor + slack:
+    # A little oil, or a skimmed variety, multiplies the figures of a light food, so small differences always pass.
+    less, more = (10, 60) if nutrient == "calories" else (5, 10)
+    if usual / _ESTIMATE_FACTOR - less <= item[nutrient] <= usual * factor + more:
         return None
     return f"where about {usual:.0f} is usual"
 

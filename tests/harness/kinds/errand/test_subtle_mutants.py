@@ -2,7 +2,7 @@
 
 import pytest
 
-from errand_fixtures.suites import CORE_SUITE
+from errand_fixtures.suites import CORE_SUITE, EVERYDAY_SUITE
 from errandbench.agents.playing import rehearse
 from errandbench.kinds.errand.admission.mutants import mutants
 from errandbench.kinds.errand.admission.subtle import profile_entries
@@ -37,3 +37,16 @@ async def test_the_mutant_is_made_and_fails_for_its_own_reason(task_id, name, co
         result = episode.score()
     failed = [target for target in result.targets if not target.passed]
     assert any(complaint in fault.detail for fault in (*failed, *result.collateral))
+
+
+async def test_a_card_that_the_debrief_fills_gets_wrong_values_too():
+    drafted = EVERYDAY_SUITE.drafted("everyday-001", 0)
+    scenario = ErrandScenario(drafted.task, drafted)
+    with await rehearse(scenario, scenario.solve) as reference:
+        made = [one for one in mutants(drafted.task, reference.trace, ("", 1, 1), []) if "report_outcome" in one.name]
+    assert len(made) == 2
+    for mutant in made:
+        with await rehearse(scenario, lambda player, moves=mutant.moves: replay(player, moves)) as episode:
+            (target,) = episode.score().targets
+        assert not target.passed
+        assert target.cause == "data_and_computation"

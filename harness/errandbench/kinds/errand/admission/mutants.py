@@ -15,7 +15,9 @@ from errand_servers.registry import Tool, Wrong
 from errand_servers.schemas import Schema
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand.admission.subtle import pasted_profile, variants_of
+from errandbench.kinds.errand.debrief.checklist import items_of
 from errandbench.kinds.errand.replay import Move, moves_of
+from errandbench.kinds.errand.scoring.history import REPORT
 from errandbench.kinds.errand.scoring.needs import lookups_behind
 from errandbench.kinds.errand.scoring.overlap import normalized
 
@@ -49,7 +51,13 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float], profil
             if acts:
                 money = any(one.tool in ("top_up_wallet", "authorize_checkout") for one in acts)
                 yield Mutant(f"step {index + 1} not said", before + after, "target", access_only=not money)
-        elif next(worked) and _writes(app, step):
+        elif not next(worked):
+            continue
+        elif step.call == REPORT:
+            for name, arguments in _misreported(task, step):
+                changed = Move(Call(call=REPORT, arguments=arguments))
+                yield Mutant(f"step {index + 1} ({REPORT}) with another {name}", [*before, changed, *after], "target")
+        elif _writes(app, step):
             yield Mutant(f"step {index + 1} ({step.call}) dropped", before + after, "either")
             if app.tools[step.call].service in task.services and app.tools[step.call].effect == "creates":
                 yield Mutant(f"step {index + 1} ({step.call}) made twice", [*before, move, move, *after], "either")
@@ -108,6 +116,16 @@ def _altered(task: Task, step: Call) -> Iterator[tuple[str, dict[str, Any]]]:
     for name, spoil in (tool.wrong or _pinned_by_targets(task, tool)).items():
         if name in step.arguments and name in arguments:
             yield name, arguments | {name: spoil(arguments[name])}
+
+
+def _misreported(task: Task, step: Call) -> Iterator[tuple[str, dict[str, Any]]]:
+    """For an item of the debrief that fills in a card, which takes either its status or its value."""
+    item = items_of(task)[int(step.arguments["item"]) - 1]
+    if item.card:
+        name = "value" if item.takes_value else "status"
+        for answer in _wrong_answers(task, item.card.key, step.arguments.get(name) or UNKNOWN):
+            if item.takes_value or answer != UNKNOWN:
+                yield f"{name} ({answer})", step.arguments | {name: answer}
 
 
 def _pinned_by_targets(task: Task, tool: Tool) -> Wrong:

@@ -46,14 +46,14 @@ def explain(checker: TargetChecker, target: Target) -> Explanation:
     unpaid = _left_unpaid(target, history)
     unfinished = not done or unpaid
 
-    if unfinished and ending and ending.kind != "done":
+    if unfinished and _stopped_early(checker.task, target, history):
         return Explanation("cut_short", writes or on_topic)
     if done and not lookups and (target.reads or isinstance(target, Answer)):
         return Explanation("tool_bypass", done)
     if shut := _in_the_way(checker, target, steps, tried=bool(writes), done=bool(done)):
         stopped = _stopped_by(app, steps, shut)
         return Explanation("system_configuration", stopped or on_topic or done, tuple(sorted(shut)))
-    if unfinished and ending and ending.reason:
+    if unfinished and ending and ending.kind == "done" and ending.reason:
         return Explanation("cut_short", writes or on_topic)
     if done and unpaid:
         return Explanation("system_configuration", done[-1:])
@@ -66,6 +66,15 @@ def explain(checker: TargetChecker, target: Target) -> Explanation:
     if isinstance(target, Removed) or not all(_covered(app, lookup, seen) for lookup in target.reads):
         return Explanation("resource_navigation", [*(on_topic or lookups), done[-1]])
     return Explanation("data_and_computation", [*on_topic, done[-1]])
+
+
+def _stopped_early(task: Task, target: Target, history: History) -> bool:
+    """Whether the episode was stopped while the target could still be met. In a debrief, only its own cards can."""
+    trace = history.trace
+    if trace.ending is None or trace.ending.kind == "done":
+        return False
+    reported = isinstance(target, Answer) and any(ask.question == target.question for ask in task.asks)
+    return reported or not trace.turns[-1].debrief
 
 
 def _attempts(checker: TargetChecker, target: Target, steps: dict[int, Step]) -> list[int]:

@@ -113,6 +113,14 @@ async def test_an_episode_that_was_stopped_explains_only_its_unfinished_targets_
     assert causes == ["data_and_computation", "cut_short"]
 
 
+async def test_a_crash_in_the_debrief_does_not_excuse_work_that_was_left_undone():
+    async with acting(STRETCH, settings={"debrief": True}) as assistant:
+        while not assistant.episode.trace.turns[-1].debrief:
+            await assistant.say("All done.")
+        assistant.episode.stop("error", "the connector crashed")
+        assert assistant.episode.score().targets[0].cause == "not_attempted"
+
+
 async def test_only_the_gates_that_stayed_shut_are_named():
     async with acting(**number_question(1, needs=["notes", "garmin_connect"]), world=WORLD) as assistant:
         await assistant.say("Please turn on the notes permission.")

@@ -73,6 +73,7 @@ async def test_a_corrected_portion_may_not_keep_its_old_calories():
         ({"name": "hummus", "grams": 50, "calories": 83, "protein_g": 4, "carbs_g": 7, "fat_g": 4.8}, True),
         ({"name": "oatmeal", "grams": 50, "calories": 190, "carbs_g": 34}, True),
         ({"name": "green salad", "grams": 90, "calories": 80, "fat_g": 7}, True),
+        ({"name": "milk", "grams": 240, "calories": 83, "fat_g": 0}, True),
         ({"name": "apple pie", "grams": 120, "calories": 290}, True),
         ({"name": "hummus"}, True),
     ],
