@@ -1,0 +1,1 @@
+"""One person's unsorted mail over many days, with a calendar, an address book and a small page of notes."""
