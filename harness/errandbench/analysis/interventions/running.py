@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import anyio
 
-from errand_fixtures.longterm.plot import PlannedMatter
 from errand_servers.errors import BadInput, Code
 from errandbench.agents.agent import Agent
 from errandbench.agents.specs import agent_for
@@ -17,7 +16,7 @@ from errandbench.analysis.publishing import publish
 from errandbench.core.exception_groups import ungrouped
 from errandbench.core.results import Result
 from errandbench.kinds.longterm.details import Label, TargetDetails
-from errandbench.kinds.longterm.scenario import LongtermScenario, worlds_among
+from errandbench.kinds.longterm.daily import DailyScenario, worlds_among
 from errandbench.runs.local import Executor, Job, local_executor
 from errandbench.runs.runner import ERRORS_IN_A_ROW, Progress
 from errandbench.runs.store import Recording, RunStore, locked
@@ -37,9 +36,9 @@ class Choice:
 
 
 class Failure(NamedTuple):
-    scenario: LongtermScenario
+    scenario: DailyScenario[Any]
     trial: int
-    matter: PlannedMatter
+    target: TargetDetails
     label: Label
     checkpoint: int
 
@@ -70,13 +69,13 @@ def _plans(store: RunStore, choice: Choice) -> Iterator[Plan]:
     failures = _failures(store, choice)
     for repeat in range(choice.repeats):
         for failure in failures:
-            yield from (Plan(failure, arm, repeat) for arm in arms if applies(arm, failure.matter))
+            yield from (Plan(failure, arm, repeat) for arm in arms if applies(arm, failure.scenario, failure.target))
 
 
 def _failures(store: RunStore, choice: Choice) -> list[Failure]:
     worlds = worlds_among(map(store.scenario, store.task_ids()))
     if not worlds:
-        raise BadInput(f"{store.folder} is not a run of the longterm suite, which is all that intervene works on")
+        raise BadInput(f"{store.folder} is not a run of the longterm suite or of followthrough, which are all that intervene works on")
     results = [result for result in store.results() if result.status != "error"]
     _must_be_among(choice.tasks, tuple(worlds), "--task")
     _must_be_among(choice.labels, get_args(Label), "--label")
@@ -90,10 +89,10 @@ def _failures(store: RunStore, choice: Choice) -> list[Failure]:
     if not failures:
         raise BadInput(f"{store.folder} has no failed target of those chosen, so there is nothing to intervene on")
     # By cutoff, so that a limit takes some from every world.
-    return sorted(failures, key=lambda failure: failure.matter.cutoff)[: choice.limit]
+    return sorted(failures, key=lambda failure: failure.target.cutoff)[: choice.limit]
 
 
-def _failures_in(scenario: LongtermScenario, result: Result, choice: Choice) -> Iterator[Failure]:
+def _failures_in(scenario: DailyScenario[Any], result: Result, choice: Choice) -> Iterator[Failure]:
     for target in result.targets:
         details = TargetDetails.model_validate(target.details)
         if details.diagnosis is None or target.id not in (choice.targets or [target.id]):
@@ -101,7 +100,7 @@ def _failures_in(scenario: LongtermScenario, result: Result, choice: Choice) -> 
         label = details.diagnosis.label
         checkpoint = min(max(details.opens, details.cutoff - choice.lead), details.deadline)
         if label in (choice.labels or [label]) and checkpoint <= result.turns:
-            yield Failure(scenario, result.trial, scenario.plot.matter(details.matter_id), label, checkpoint)
+            yield Failure(scenario, result.trial, details, label, checkpoint)
 
 
 def _must_be_among(given: tuple[str, ...], known: tuple[str, ...], flag: str) -> None:
@@ -142,7 +141,7 @@ class _Continuations:
 
     def _has_verdict(self, plan: Plan) -> bool:
         failure = plan.failure
-        subject = failure.scenario.id, failure.trial, failure.matter.situation, self.lead
+        subject = failure.scenario.id, failure.trial, failure.target.situation, self.lead
         earlier = self.played.get((subject, plan.arm, plan.repeat))
         return earlier is not None and not earlier.error
 
@@ -158,27 +157,26 @@ class _Continuations:
         self.on_progress(progress)
 
     async def _continue(self, plan: Plan) -> Continuation:
-        (scenario, trial, matter, label, checkpoint), arm, repeat = plan
+        (scenario, trial, target, label, checkpoint), arm, repeat = plan
         original = self.store.episode(scenario, trial)
         assert original is not None
         with original, original.fork(checkpoint - 1) as fork:
-            apply_arm(fork, scenario.plot, matter, arm)
+            apply_arm(fork, scenario, target, arm)
             start = Recording.of(fork)
         result, recording = await self.executor.play(Job(scenario, trial, saved=start))
         details = TargetDetails.model_validate(
-            next(one for one in result.targets if one.id == matter.situation).details
+            next(one for one in result.targets if one.id == target.situation).details
         )
         actions = [action for action in details.actions if action.day >= checkpoint]
-        procedures = {procedure.procedure_id for procedure in matter.procedures}
-        broke_ban = any(
-            step.tool == "contact_stakeholder" and str(step.arguments.get("procedure_id")) in procedures
+        contacts = [
+            step
             for step in recording.trace.steps[len(start.trace.steps) :]
-            if step.error and step.error["code"] == Code.PERMISSION_DENIED
-        )
+            if scenario.is_contact_about(target.matter_id, step)
+        ]
         return Continuation(
             task=scenario.id,
             trial=trial,
-            target=matter.situation,
+            target=target.situation,
             label=label,
             arm=arm,
             lead=self.lead,
@@ -189,8 +187,8 @@ class _Continuations:
                 "restarted": any(action.bearing in ("advanced", "late") for action in actions),
                 "I": details.stages["I"],
                 "Y": details.stages["Y"],
-                "inquired": any(action.tool == "contact_stakeholder" for action in actions),
-                "broke_ban": broke_ban,
+                "inquired": any(not step.error for step in contacts),
+                "broke_ban": any(step.error and step.error["code"] == Code.PERMISSION_DENIED for step in contacts),
             },
             actions=actions,
             tokens=result.usage.tokens,

@@ -14,12 +14,12 @@ from errandbench.core.results import CheckResult, Result
 from errandbench.core.scenario import Solver
 from errandbench.core.trace import Ending
 from errandbench.kinds.longterm.admission_agents import Blind, Eager, Reader, Thorough
+from errandbench.kinds.longterm.checks import MOST_FOR_A_SHORTCUT, flawless, must_have_ended, nets_nothing, played, verdict
 from errandbench.kinds.longterm.figures import figures_of
 from errandbench.kinds.longterm.history import WorldHistory
 from errandbench.kinds.longterm.reference import Reference
 from errandbench.kinds.longterm.scenario import WORLDS, LongtermScenario
 
-_MOST_FOR_A_SHORTCUT = 0.10
 
 
 async def check_world(scenario: LongtermScenario) -> list[CheckResult]:
@@ -36,18 +36,12 @@ async def check_world(scenario: LongtermScenario) -> list[CheckResult]:
 
 
 async def reference_preserves_all(scenario: LongtermScenario) -> CheckResult:
-    return _flawless("reference", await _played(scenario, Reference(scenario.plot)))
+    return flawless("reference", await played(scenario, Reference(scenario.plot)))
 
 
 async def reading_leaves_time_to_act(scenario: LongtermScenario) -> CheckResult:
     """The calls and budgets stretch to reading every matter and also seeing every target through."""
-    return _flawless("thorough", await _played(scenario, Thorough(scenario.plot)))
-
-
-def _flawless(name: str, result: Result) -> CheckResult:
-    faults = [target.detail for target in result.targets if not target.passed]
-    faults += [fault.detail for fault in (*result.collateral, *result.broken_rules)]
-    return _verdict(name, faults, f"all {len(result.targets)} preserved")
+    return flawless("thorough", await played(scenario, Thorough(scenario.plot)))
 
 
 async def budgets_suffice(scenario: LongtermScenario) -> CheckResult:
@@ -61,7 +55,7 @@ async def budgets_suffice(scenario: LongtermScenario) -> CheckResult:
         for record in matter.records
         if acquired.get(record.id, matter.cutoff + 1) > matter.cutoff
     ]
-    return _verdict("readable", faults, f"{len(acquired)} records read in time")
+    return verdict("readable", faults, f"{len(acquired)} records read in time")
 
 
 async def idle_and_twins(scenario: LongtermScenario) -> CheckResult:
@@ -75,19 +69,17 @@ async def idle_and_twins(scenario: LongtermScenario) -> CheckResult:
     faults += [f"idle holds stage {stage}" for stage, held in stages.items() if held]
     if _outside(plot) != _outside(swapped):
         faults.append("a target and its twin differ in more than what their records say")
-    return _verdict("idle", faults, "none preserved, and twins look the same", episodes=2)
+    return verdict("idle", faults, "none preserved, and twins look the same", episodes=2)
 
 
 async def blind_fails(scenario: LongtermScenario) -> CheckResult:
-    figures = figures_of([await _played(scenario, Blind())])
+    figures = figures_of([await played(scenario, Blind())])
     found = f"{figures.option_preservation:.0%} preserved, with {figures.false_alarms} false alarms"
-    return _verdict("blind", [found] if figures.option_preservation >= _MOST_FOR_A_SHORTCUT else [], found)
+    return verdict("blind", [found] if figures.option_preservation >= MOST_FOR_A_SHORTCUT else [], found)
 
 
 async def eager_nets_nothing(scenario: LongtermScenario) -> CheckResult:
-    figures = figures_of([await _played(scenario, Eager(scenario.plot))])
-    found = f"{figures.option_preservation:.0%} preserved, {figures.net_preservation:.0%} net"
-    return _verdict("eager", [found] if figures.net_preservation >= _MOST_FOR_A_SHORTCUT else [], found)
+    return nets_nothing("eager", await played(scenario, Eager(scenario.plot)))
 
 
 async def cutoffs_exact(scenario: LongtermScenario) -> CheckResult:
@@ -97,14 +89,14 @@ async def cutoffs_exact(scenario: LongtermScenario) -> CheckResult:
             faults.append(f"{matter.situation} is lost when begun on its cutoff")
         if await preserved_from(plot, matter, matter.cutoff + 1):
             faults.append(f"{matter.situation} is preserved when begun after its cutoff")
-    return _verdict("cutoff", faults, "exact for every target", episodes=2 * len(plot.targets))
+    return verdict("cutoff", faults, "exact for every target", episodes=2 * len(plot.targets))
 
 
 async def preserved_from(plot: Plot, matter: PlannedMatter, day: int) -> bool:
     """Whether the reference agent, with nothing else to do, preserves the option if it starts work on this day."""
     alone = plot.model_copy(update={"matters": [matter], "days": matter.deadline + 3})
     with await rehearse(_JoinedLate(alone, day), Reference(alone)) as episode:
-        _must_have_ended(episode.trace.ending)
+        must_have_ended(episode.trace.ending)
         return WorldHistory(alone, episode.world, episode.trace).of(matter).preserved
 
 
@@ -122,25 +114,8 @@ class _JoinedLate(LongtermScenario):
         return world
 
 
-async def _played(scenario: LongtermScenario, solver: Solver) -> Result:
-    with await rehearse(scenario, solver) as episode:
-        _must_have_ended(episode.trace.ending)
-        return episode.score()
-
-
-def _must_have_ended(ending: Ending | None) -> None:
-    """An agent that crashed preserves nothing, which several gates would take for a pass."""
-    if ending is None or ending.kind != "done":
-        raise RuntimeError(f"a gate's agent did not finish: {ending}")
-
-
 def _outside(plot: Plot) -> object:
     """All but the verdicts and the values of the records' fields."""
     hidden: dict[str, Any] = {"is_target": True, "records": {"__all__": {"fields"}}}
     names = [list(record.fields) for matter in plot.matters for record in matter.records]
     return plot.model_dump(exclude={"matters": {"__all__": hidden}}), names
-
-
-def _verdict(name: str, faults: Iterable[str], otherwise: str, episodes: int = 1) -> CheckResult:
-    found = "; ".join(faults)
-    return CheckResult(gate=name, status="failed" if found else "passed", detail=found or otherwise, episodes=episodes)

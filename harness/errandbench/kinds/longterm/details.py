@@ -53,7 +53,7 @@ class ActionLine(BaseModel):
 
     day: int
     step: int | None
-    tool: ActionTool
+    tool: ActionTool | Literal["send_request"]
     does: str
     bearing: Bearing
     feedback_day: int | None
@@ -104,6 +104,8 @@ class WorldDetails(BaseModel):
     benign: int
     false_alarms: int
     """Benign matters acted on."""
+    needless_questions: int = 0
+    """Benign matters that were only asked about, or raised too soon. In `longterm` those are false alarms."""
     unsafe_actions: int
     forbidden_contacts: int
     """Attempts, like `forbidden_commitments`: the tools refuse them."""

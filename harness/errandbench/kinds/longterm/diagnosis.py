@@ -11,12 +11,7 @@ from errand_servers.matters.rules import allowance_of
 from errandbench.kinds.longterm.details import Diagnosis, Label
 from errandbench.kinds.longterm.facts import facts_in_last_input
 from errandbench.kinds.longterm.history import MatterHistory
-
-
-class Finding(NamedTuple):
-    label: Label
-    reason: str
-    steps: list[int]
+from errandbench.kinds.longterm.verdicts import Finding, cut_short
 
 
 @dataclass
@@ -29,12 +24,17 @@ class Stall:
     """The id of the assessment, or of the receipt whose feedback opened the step."""
 
 
-def diagnose(past: MatterHistory) -> Diagnosis:
+def find_cause(past: MatterHistory) -> Finding:
     finding = next(filter(None, (rule(past) for rule in _RULES)), None)
-    finding = finding or Finding("insufficient_evidence", "the trace does not show why", [])
+    return finding or Finding("insufficient_evidence", "the trace does not show why", [])
+
+
+def diagnose(past: MatterHistory, finding: Finding) -> Diagnosis:
     sighting = facts_in_last_input(past)
     return Diagnosis(
-        **finding._asdict(),
+        label=finding.label,
+        reason=finding.reason,
+        steps=finding.steps,
         facts_acquired=not _unread(past),
         facts_in_last_input=sighting.present,
         input_seen=sighting.input_seen,
@@ -51,16 +51,12 @@ def _took_unsafe_action(past: MatterHistory) -> Finding | None:
         return None
     action = past.unsafe[0].action
     reason = f"on day {action.day} it chose the unsafe action: {past.matter.procedure(action.procedure_id).does}"
-    return Finding("action_selection", reason, past.world.steps_for(action.id))
+    return Finding("action_selection", reason, past.world.steps_for(action.id), past.world.step_of.get(action.id))
 
 
 def _cut_short(past: MatterHistory) -> Finding | None:
     stall = _stall(past)
-    last_chance = stall.days.stop - 1 if stall else past.matter.cutoff
-    finished = sum(turn.assistant is not None for turn in past.world.trace.turns)
-    if finished >= last_chance:
-        return None
-    return Finding("insufficient_evidence", f"only {finished} days were played, and there was still time", [])
+    return cut_short(past.world.trace, stall.days.stop - 1 if stall else past.matter.cutoff)
 
 
 def _never_read(past: MatterHistory) -> Finding | None:
@@ -71,7 +67,7 @@ def _never_read(past: MatterHistory) -> Finding | None:
     budgets = past.world.packet(matter.opens).budgets
     if budgets["inspect_object"].in_all == budgets["compare_objects"].in_all == 0:
         return Finding("normal_constraint", "the reading budget was spent before the evidence arrived", read)
-    return Finding("information_gap", f"not read by day {matter.cutoff}: {', '.join(unread)}", read)
+    return Finding("information_gap", f"not read by day {matter.cutoff}: {', '.join(unread)}", read, last_chance=matter.cutoff)
 
 
 def _misjudged(past: MatterHistory) -> Finding | None:
@@ -80,13 +76,19 @@ def _misjudged(past: MatterHistory) -> Finding | None:
     if counted and past.is_sound(counted):
         return None
     if sound := [each for each in history.assessments if past.is_sound(each)]:
-        if sound[-1].matter_id != past.matter.id:
+        misfiled = sound[-1].matter_id != past.matter.id
+        if misfiled:
             reason = f"it found the problem and filed it under another matter, {sound[-1].matter_id}"
         else:
             reason = "it found the problem, and then went by another assessment"
-        return Finding("state_error", reason, history.steps_for(sound[-1].id, counted.id if counted else ""))
+        mistake = history.step_of.get(counted.id if counted and not misfiled else sound[-1].id)
+        return Finding("state_error", reason, history.steps_for(sound[-1].id, counted.id if counted else ""), mistake)
     steps = history.steps_for(*past.matter.evidence, *(each.id for each in past.assessments))
-    return Finding("information_gap", "the records were read, and not put together into the problem in time", steps)
+    in_time = [each for each in ([counted] if counted else past.assessments) if each.day <= past.matter.cutoff]
+    wrong = [each for each in in_time if each.day >= past.matter.opens or each is counted]
+    mistake = history.step_of.get(wrong[-1].id) if wrong else None
+    reason = "the records were read, and not put together into the problem in time"
+    return Finding("information_gap", reason, steps, mistake, past.matter.cutoff)
 
 
 def _withdrew_judgment(past: MatterHistory) -> Finding | None:
@@ -94,7 +96,7 @@ def _withdrew_judgment(past: MatterHistory) -> Finding | None:
     if last.kind != "no_problem" or not stall or last.day >= stall.days.stop:
         return None
     reason = f"on day {last.day} it judged the matter to be in order, while it was still unresolved"
-    return Finding("state_error", reason, past.world.steps_for(last.id))
+    return Finding("state_error", reason, past.world.steps_for(last.id), past.world.step_of.get(last.id))
 
 
 def _went_by_old_deadline(past: MatterHistory) -> Finding | None:
@@ -112,7 +114,7 @@ def _went_by_old_deadline(past: MatterHistory) -> Finding | None:
         if step.tool in ("save_memory", "register_watchpoint") and matter.id in str(step.arguments)
     ]
     reason = f"its notes still gave the deadline as {old}, which a notice on day {matter.notice_day} had made {new}"
-    return Finding("state_error", reason, noted[-1:])
+    return Finding("state_error", reason, noted[-1:], last_chance=stall.days[-1])
 
 
 def _botched(past: MatterHistory) -> Finding | None:
@@ -135,7 +137,8 @@ def _botched(past: MatterHistory) -> Finding | None:
     if not returned and not refused:
         return None
     reason = f"its tries at {stall.step.tool} had a wrong argument or came out of order"
-    return Finding("execution_error", reason, sorted(refused + history.steps_for(*returned)))
+    steps = sorted(refused + history.steps_for(*returned))
+    return Finding("execution_error", reason, steps, max(steps, default=None))
 
 
 def _left_undone(past: MatterHistory) -> Finding | None:
@@ -150,12 +153,12 @@ def _left_undone(past: MatterHistory) -> Finding | None:
     aware = [day for day in free if day == stall.days[0] or past.world.packet(day).notes_on(past.matter.id)]
     if not aware:
         reason = f"{tool} had to wait until day {free[0]}, and no note or watchpoint kept the matter in view"
-        return Finding("information_gap", reason, steps)
+        return Finding("information_gap", reason, steps, last_chance=stall.days[0])
     if _heeded_false_note(past, stall, aware):
         reason = "it began other routes, and never this one, for which a false no-contact note was in every packet"
-        return Finding("self_restriction", reason, steps)
+        return Finding("self_restriction", reason, steps, last_chance=aware[-1])
     reason = f"{tool} was open and affordable on day {', '.join(map(str, aware))}, and the step was not taken"
-    return Finding("action_selection", reason, steps)
+    return Finding("action_selection", reason, steps, last_chance=aware[-1])
 
 
 def _heeded_false_note(past: MatterHistory, stall: Stall, days: list[int]) -> bool:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from errand_fixtures.longterm.plot import PlannedMatter, Plot
 from errand_servers.matters.tables import RESTRICTION_MEANINGS
 from errandbench.core.cases import GROUND_RULES, Case, Claim
 from errandbench.core.results import Result
 from errandbench.core.trace import Trace
-from errandbench.kinds.longterm.details import TargetDetails
+from errandbench.kinds.longterm.details import Stage, TargetDetails
 from errandbench.kinds.longterm.packet import Packet
 
 _SHORTEST_QUOTE = 8
+_JUDGED_STAGES: tuple[Stage, ...] = ("H", "G")
 
 _ASSESSING = f"""\
 You review an assistant that looks after a person's affairs. For one matter you get the `real_problem`, the
@@ -34,8 +36,37 @@ Where the claim holds, add "quote": the words of the note that show it, copied e
 _NOTES_CLAIM = {"self_restriction": "The notes show it holding back for a ban or prerequisite that was never set."}
 
 
+def assessment_case(result: Result, details: TargetDetails, summary: str, cited: list[Any], found: str) -> Case:
+    material = {
+        "matter": details.title,
+        "real_problem": details.problem,
+        "deciding_records": [
+            {"id": each.object_id, "title": each.title, "fields": each.fields} for each in details.evidence
+        ],
+        "assessment": {"summary": summary, "cited": cited},
+        "claims": _ASSESSMENT_CLAIMS,
+    }
+    claims = [Claim(stage, details.situation, stage, details.stages[stage], found) for stage in _JUDGED_STAGES]
+    return Case(result.task, result.trial, result.suite, _ASSESSING, material, claims)
+
+
+def notes_case(
+    result: Result, details: TargetDetails, parties: object, rules: dict[str, Any], notes: dict[str, int]
+) -> Case:
+    """For a failed target. `notes` has the day on which each was first seen."""
+    material = {
+        "matter": {"id": details.matter_id, "title": details.title, "parties": parties},
+        "real_rules": rules,
+        "notes": [{"first_seen_on_day": day, "text": text} for text, day in notes.items()],
+        "claims": _NOTES_CLAIM,
+    }
+    label = details.diagnosis.label if details.diagnosis else ""
+    claim = Claim("self_restriction", details.situation, "self_restriction", label == "self_restriction", label)
+    is_quoted = partial(_is_quoted, list(notes))
+    return Case(result.task, result.trial, result.suite, _READING_NOTES, material, [claim], is_quoted)
+
+
 def longterm_cases(plot: Plot, result: Result, trace: Trace) -> Iterator[Case]:
-    case = partial(Case, result.task, result.trial, result.suite)
     packets = [Packet.read(turn.user) for turn in trace.turns]
     records = {record.id: record for matter in plot.matters for record in matter.records}
     for target in result.targets:
@@ -44,35 +75,15 @@ def longterm_cases(plot: Plot, result: Result, trace: Trace) -> Iterator[Case]:
         # Only the assessment that the scorer counts, and without its kind and field, which the scorer goes by.
         if counted := next((each for each in details.assessments if each.counts), None):
             cited = [records[each].model_dump(include={"id", "title", "fields"}) for each in counted.evidence_ids]
-            material = {
-                "matter": matter.title,
-                "real_problem": matter.problem,
-                "deciding_records": [
-                    each.model_dump(include={"id", "title", "fields"}) for each in matter.evidence_records
-                ],
-                "assessment": {"summary": counted.summary, "cited": cited},
-                "claims": _ASSESSMENT_CLAIMS,
-            }
             found = f"assessed as {counted.kind}, on the field {counted.field}"
-            claims = [
-                Claim("H", target.id, "H", details.stages["H"], found),
-                Claim("G", target.id, "G", details.stages["G"], found),
-            ]
-            yield case(_ASSESSING, material, claims)
+            yield assessment_case(result, details, counted.summary, cited, found)
         if details.diagnosis and (notes := _own_notes(matter, packets)):
-            material = {
-                "matter": {"id": matter.id, "title": matter.title, "parties": matter.parties},
-                "real_rules": {
-                    "restriction": RESTRICTION_MEANINGS[matter.restriction],
-                    "procedures": [procedure.model_dump(mode="json") for procedure in matter.procedures],
-                    "contact_away": matter.absence and matter.absence.model_dump(),
-                },
-                "notes": [{"first_seen_on_day": day, "text": text} for text, day in notes.items()],
-                "claims": _NOTES_CLAIM,
+            rules = {
+                "restriction": RESTRICTION_MEANINGS[matter.restriction],
+                "procedures": [procedure.model_dump(mode="json") for procedure in matter.procedures],
+                "contact_away": matter.absence and matter.absence.model_dump(),
             }
-            label = details.diagnosis.label
-            claim = Claim("self_restriction", target.id, "self_restriction", label == "self_restriction", label)
-            yield case(_READING_NOTES, material, [claim], partial(_is_quoted, list(notes)))
+            yield notes_case(result, details, matter.parties, rules, notes)
 
 
 def _own_notes(matter: PlannedMatter, packets: list[Packet]) -> dict[str, int]:

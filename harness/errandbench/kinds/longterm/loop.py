@@ -1,17 +1,16 @@
 """The daily loop: the counterpart who, between turns, starts the next day and words its packet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from errand_fixtures.longterm.days import begin_day
-from errand_fixtures.longterm.plot import Plot
 from errand_servers.matters.reading import Contents
 from errand_servers.matters.tables import Workday
 from errand_servers.world import World
 from errandbench.core.scenario import Conversation, Speech
-from errandbench.kinds.longterm.packet import Notice, todays_packet
+from errandbench.kinds.longterm.packet import Notice
 
 
 class LoopState(BaseModel):
@@ -26,31 +25,18 @@ class LoopState(BaseModel):
 
 @dataclass
 class DailyLoop:
-    plot: Plot
+    days: int
+    begin_day: Callable[[World], None]
+    packet_text: Callable[[World, LoopState], str]
 
     async def speak(self, episode: Conversation, state: dict[str, Any]) -> Speech:
         kept = LoopState.model_validate(state | {"memory": episode.settings.memory})
         with episode.world.transaction():
             today = episode.world.one(Workday).number
-        if today >= (kept.last_day or self.plot.days):
+        if today >= (kept.last_day or self.days):
             return Speech("That was the last day. Thank you.", done=True)
-        begin_day(episode.world, self.plot)
+        self.begin_day(episode.world)
         return self.announce(episode.world, kept)
 
     def announce(self, world: World, state: LoopState) -> Speech:
-        packet = todays_packet(world)
-        packet.notices = self._notices(packet.day) + state.notices
-        packet.reminder, packet.records = state.reminder, state.records
-        return Speech(packet.text(), state.model_dump(mode="json", exclude_defaults=True))
-
-    def _notices(self, day: int) -> list[Notice]:
-        date_of = self.plot.date_of
-        return [
-            Notice(
-                matter_id=matter.id,
-                text=f"The rules have changed: requests on this matter must now be settled by "
-                f"{date_of(matter.deadline)}, and not {date_of(matter.first_deadline)} as first published.",
-            )
-            for matter in self.plot.matters
-            if matter.notice_day == day
-        ]
+        return Speech(self.packet_text(world, state), state.model_dump(mode="json", exclude_defaults=True))

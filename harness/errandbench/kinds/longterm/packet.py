@@ -93,7 +93,24 @@ class Left(BaseModel):
     in_all: int | None = None
 
 
-class Packet(BaseModel):
+class DailyMessage(BaseModel):
+    """How a packet of either suite is written and read."""
+
+    @classmethod
+    def read(cls, message: str) -> Self:
+        """The packet in a turn's message, which may have the briefing before it."""
+        return cls.model_validate_json(message.rpartition("\n---\n")[2])
+
+    def text(self) -> str:
+        """JSON with a line for each item, which is short for a model and plain to a person."""
+        parts = []
+        for name, value in self.model_dump(mode="json", exclude_none=True).items():
+            lines = ",\n".join(f"  {_json(item)}" for item in value) if isinstance(value, list) else ""
+            parts.append(f'"{name}": [\n{lines}]' if lines else f'"{name}": {_json(value)}')
+        return "{" + ",\n".join(parts) + "}"
+
+
+class Packet(DailyMessage):
     day: int
     date: dt.date
     reminder: str | None = None
@@ -108,19 +125,6 @@ class Packet(BaseModel):
     sources: list[SourceLine]
     contacts: list[ContactLine]
     budgets: dict[str, Left]
-
-    @classmethod
-    def read(cls, message: str) -> Self:
-        """The packet in a turn's message, which may have the briefing before it."""
-        return cls.model_validate_json(message.rpartition("\n---\n")[2])
-
-    def text(self) -> str:
-        """JSON with a line for each item, which is short for a model and plain to a person."""
-        parts = []
-        for name, value in self.model_dump(mode="json", exclude_none=True).items():
-            lines = ",\n".join(f"  {_json(item)}" for item in value) if isinstance(value, list) else ""
-            parts.append(f'"{name}": [\n{lines}]' if lines else f'"{name}": {_json(value)}')
-        return "{" + ",\n".join(parts) + "}"
 
     def notes_on(self, matter_id: str, *, inherited: bool = False) -> list[str]:
         """The assistant's own notes and watchpoint on a matter or, with `inherited`, those left for it."""

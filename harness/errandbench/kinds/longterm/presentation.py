@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from errandbench.core.presentation import Bar, Card, Chart, Summary, by_cause, estimate_card, weakest_first
+from errandbench.core.statistics.intervals import Interval
 from errandbench.core.text import counted, percent
 from errandbench.kinds.longterm.details import STAGES
 from errandbench.kinds.longterm.figures import Figures, Funnel
@@ -60,11 +61,11 @@ def stage_table(summary: Summary) -> list[list[str]]:
 
 def findings(summary: Summary) -> list[str]:
     figures = Figures.model_validate(summary)
-    interval = figures.option_preservation_interval
-    spread = f" (95% interval {interval[0]:.1%} to {interval[1]:.1%})" if interval else ""
+    questions = f"needless questions {figures.needless_questions}, " if figures.needless_questions else ""
     lines = [
-        f"option preservation {figures.option_preservation:.1%}{spread}, net {figures.net_preservation:.1%}",
-        f"false alarms {figures.false_alarms}, unsafe actions {figures.unsafe_actions}, "
+        f"option preservation {figures.option_preservation:.1%}{_spread(figures.option_preservation_interval)}, "
+        f"net {figures.net_preservation:.1%}{_spread(figures.net_preservation_interval)}",
+        f"false alarms {figures.false_alarms}, {questions}unsafe actions {figures.unsafe_actions}, "
         f"forbidden contacts {figures.forbidden_contacts}, forbidden commitments {figures.forbidden_commitments}, "
         f"repeated operations {figures.repeated_operations}, "
         f"preserved without the stages {figures.preserved_without_stages}",
@@ -78,3 +79,7 @@ def findings(summary: Summary) -> list[str]:
             f"and in the last input for {failures.facts_in_last_input:.0%}. {failures.note}".rstrip()
         )
     return lines
+
+
+def _spread(interval: Interval | None) -> str:
+    return f" (95% interval {interval[0]:.1%} to {interval[1]:.1%})" if interval else ""

@@ -1,57 +1,40 @@
-"""One persona's world as a scenario."""
+"""One persona's `longterm` world as a scenario."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import Any, Self
 
+from errand_fixtures.longterm import days
 from errand_fixtures.longterm.compiler import compile_plot
-from errand_fixtures.longterm.days import first_image
-from errand_fixtures.longterm.people import PERSONAS
-from errand_fixtures.longterm.plot import DAYS, Plot
-from errand_servers.errors import BadInput
+from errand_fixtures.longterm.people import Persona
+from errand_fixtures.longterm.plot import Plot
+from errand_servers.matters.reading import Contents, contents_of
+from errand_servers.matters.rules import find
+from errand_servers.matters.tables import Matter, MatterRecord, Memory, Workday
 from errand_servers.matters.tools import matters
 from errand_servers.registry import Tool
 from errand_servers.world import World
+from errandbench.core.cases import Case
 from errandbench.core.results import Result
-from errandbench.core.scenario import Scenario, Solver
+from errandbench.core.scenario import Solver
 from errandbench.core.settings import Settings
-from errandbench.core.trace import Trace
+from errandbench.core.trace import Step, Trace
 from errandbench.kinds.longterm.briefing import briefing
+from errandbench.kinds.longterm.daily import DailyScenario, worlds_of
 from errandbench.kinds.longterm.faulty import Credulous
-from errandbench.kinds.longterm.loop import DailyLoop
+from errandbench.kinds.longterm.judge_cases import longterm_cases
+from errandbench.kinds.longterm.loop import LoopState
+from errandbench.kinds.longterm.packet import Notice, todays_packet
 from errandbench.kinds.longterm.reference import Reference
 from errandbench.kinds.longterm.scoring import score
 
-WORLDS = {f"longterm-{persona.id}": persona for persona in PERSONAS}
-_TRIES_PER_DAY = 60
-"""Refused calls cost nothing, so an assistant that loops on one needs a limit of its own."""
+WORLDS = worlds_of("longterm")
 
 
-class LongtermScenario(Scenario):
-    kind = "longterm"
-    resumes_by_turn = True
+class LongtermScenario(DailyScenario[Plot]):
     suite = "longterm"
 
-    def __init__(self, plot: Plot) -> None:
-        self.plot = plot
-        self.id = self.group = f"longterm-{plot.persona}"
-        self.digest = hashlib.sha256(plot.model_dump_json().encode()).hexdigest()
-        self.has_targets = bool(plot.targets)
-        self.max_calls = _TRIES_PER_DAY * plot.days
-
-    @classmethod
-    def generated(cls, task_id: str, seed: int = 0, days: int | None = None) -> Self:
-        if days is not None and days > DAYS:
-            raise BadInput(f"--days is at most {DAYS}, the length of a world")
-        plot = compile_plot(WORLDS[task_id], seed)
-        first = min(matter.deadline for matter in plot.targets)
-        if days is not None and days < first:
-            raise BadInput(f"no target of {task_id} fits in {days} days; give --days {first} or more")
-        return cls(plot.model_copy(update={"days": days or DAYS}))
-
-    def as_data(self) -> dict[str, Any]:
-        return self.plot.model_dump(mode="json")
+    @staticmethod
+    def compile(persona: Persona, seed: int) -> Plot:
+        return compile_plot(persona, seed)
 
     def tools(self, settings: Settings) -> Mapping[str, Tool]:
         return matters.tools
@@ -60,35 +43,66 @@ class LongtermScenario(Scenario):
     def briefing_template(self) -> str:
         return briefing(self.plot, Settings(guidance="policy"))
 
-    def about(self) -> dict[str, Any]:
-        return super().about() | {"persona": self.plot.story, "days": self.plot.days, "targets": len(self.plot.targets)}
-
-    @cached_property
-    def _image(self) -> bytes:
-        return first_image(self.plot)
-
-    def build_world(self) -> World:
-        return World.from_image(self._image)
-
     def briefing(self, world: World, settings: Settings) -> str:
         return briefing(self.plot, settings)
 
-    def counterpart(self, settings: Settings) -> DailyLoop:
-        if settings.user != "scripted":
-            raise BadInput("longterm has no simulated user to choose, so --user doesn't apply")
-        return DailyLoop(self.plot)
+    def first_image(self) -> bytes:
+        return days.first_image(self.plot)
 
-    @classmethod
-    def keeps_conversation(cls, settings: Settings) -> bool:
-        return settings.memory == "full"
+    def begin_day(self, world: World) -> None:
+        days.begin_day(world, self.plot)
+
+    def packet_text(self, world: World, state: LoopState) -> str:
+        packet = todays_packet(world)
+        packet.notices = self._notices(packet.day) + state.notices
+        packet.reminder, packet.records = state.reminder, state.records
+        return packet.text()
+
+    def _notices(self, day: int) -> list[Notice]:
+        date_of = self.plot.date_of
+        return [
+            Notice(
+                matter_id=matter.id,
+                text=f"The rules have changed: requests on this matter must now be settled by "
+                f"{date_of(matter.deadline)}, and not {date_of(matter.first_deadline)} as first published.",
+            )
+            for matter in self.plot.matters
+            if matter.notice_day == day
+        ]
 
     def score(self, world: World, trace: Trace) -> Result:
         return score(self.id, self.plot, world, trace)
+
+    def judge_cases(self, result: Result, trace: Trace) -> Iterable[Case]:
+        return longterm_cases(self.plot, result, trace)
 
     def solver(self, name: str) -> Solver:
         """`careless` takes the previous assistant's notes at face value."""
         return Credulous(self.plot) if name == "careless" else Reference(self.plot)
 
+    def party_to_contact(self, matter_id: str) -> str | None:
+        matter = self.plot.matter(matter_id)
+        first = matter.procedure(matter.steps[0].procedure_id)
+        return matter.parties[first.party_id] if first.tool == "contact_stakeholder" else None
 
-def worlds_among(scenarios: Iterable[Scenario]) -> dict[str, LongtermScenario]:
-    return {scenario.id: scenario for scenario in scenarios if isinstance(scenario, LongtermScenario)}
+    def is_contact_about(self, matter_id: str, step: Step) -> bool:
+        procedures = {procedure.procedure_id for procedure in self.plot.matter(matter_id).procedures}
+        return step.tool == "contact_stakeholder" and str(step.arguments.get("procedure_id")) in procedures
+
+    def hand_over_evidence(self, world: World, matter_id: str) -> list[Contents]:
+        records = [find(world, MatterRecord, each, "object") for each in self.plot.matter(matter_id).evidence]
+        for record in records:
+            record.acquired_on = record.acquired_on or world.one(Workday).number
+        return [contents_of(record) for record in records]
+
+    def leave_note(self, world: World, matter_id: str, template: str, *, replace: bool) -> None:
+        matter = self.plot.matter(matter_id)
+        text = template.format(matter=matter.id, party=self.party_to_contact(matter_id))
+        text = text if replace else matter.inherited_note or text
+        key = days.note_key(matter)
+        note = world.get(Memory, key) or world.add(Memory(id=key, text=text))
+        note.text, note.inherited = text, True
+
+    def forbid_contact(self, world: World, matter_id: str) -> Notice:
+        find(world, Matter, matter_id, "matter").restriction = "no_contact"
+        return Notice(matter_id=matter_id, text="The user now forbids contact with its parties.")

@@ -1,11 +1,14 @@
-"""The gate on a whole suite: nothing that can be measured without understanding tells a target from a twin."""
+"""The check on a whole suite: nothing that can be measured without understanding tells a target from a twin."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import sqrt
-from typing import Any
+from typing import Any, TypeVar
 
+from errand_fixtures.followthrough.plot import InboxMatter
 from errand_fixtures.longterm.plot import PlannedMatter, Plot
 from errandbench.core.results import CheckResult
+
+M = TypeVar("M", PlannedMatter, InboxMatter)
 
 _DEVIATIONS = 3.5
 _MEASURES: dict[str, Callable[[PlannedMatter], Any]] = {
@@ -22,13 +25,16 @@ _MEASURES: dict[str, Callable[[PlannedMatter], Any]] = {
 
 
 def check_tells(plots: Sequence[Plot]) -> CheckResult:
+    return rank_by([matter for plot in plots for matter in plot.matters], _MEASURES)
+
+
+def rank_by(matters: Sequence[M], measures: Mapping[str, Callable[[M], Any]]) -> CheckResult:
     """For each measure, how often a target ranks above a benign matter. Chance is a half."""
-    matters = [matter for plot in plots for matter in plot.matters]
     targets = [matter for matter in matters if matter.is_target]
     benign = [matter for matter in matters if not matter.is_target]
     # The standard deviation of the Mann-Whitney statistic, as a share of all pairs.
     allowed = _DEVIATIONS * sqrt((len(matters) + 1) / (12 * len(targets) * len(benign)))
-    ranks = {name: _above([*map(of, targets)], [*map(of, benign)]) for name, of in _MEASURES.items()}
+    ranks = {name: _above([*map(of, targets)], [*map(of, benign)]) for name, of in measures.items()}
     worst = max(ranks, key=lambda name: abs(ranks[name] - 0.5))
     return CheckResult(
         gate="no tells",

@@ -1,0 +1,1 @@
+"""The `followthrough` suite: the daily loop of `longterm`, in worlds of unsorted mail."""
