@@ -15,8 +15,8 @@ from errandbench.analysis.interventions.results import ARMS, FILE, Arm, Continua
 from errandbench.analysis.publishing import publish
 from errandbench.core.exception_groups import ungrouped
 from errandbench.core.results import Result
-from errandbench.kinds.longterm.details import Label, TargetDetails
 from errandbench.kinds.longterm.daily import DailyScenario, worlds_among
+from errandbench.kinds.longterm.details import Label, TargetDetails
 from errandbench.runs.local import Executor, Job, local_executor
 from errandbench.runs.runner import ERRORS_IN_A_ROW, Progress
 from errandbench.runs.store import Recording, RunStore, locked
@@ -75,7 +75,7 @@ def _plans(store: RunStore, choice: Choice) -> Iterator[Plan]:
 def _failures(store: RunStore, choice: Choice) -> list[Failure]:
     worlds = worlds_among(map(store.scenario, store.task_ids()))
     if not worlds:
-        raise BadInput(f"{store.folder} is not a run of the longterm suite or of followthrough, which are all that intervene works on")
+        raise BadInput(f"{store.folder} is not a run of the longterm suite or of followthrough, as intervene needs")
     results = [result for result in store.results() if result.status != "error"]
     _must_be_among(choice.tasks, tuple(worlds), "--task")
     _must_be_among(choice.labels, get_args(Label), "--label")

@@ -1,6 +1,5 @@
 """The admission checks of one world. Each plays scripted agents through MCP."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from errand_fixtures.longterm.compiler import compile_plot
@@ -10,16 +9,20 @@ from errand_servers.matters.tables import Workday
 from errand_servers.world import World
 from errandbench.agents.playing import rehearse
 from errandbench.agents.scripted import idle
-from errandbench.core.results import CheckResult, Result
-from errandbench.core.scenario import Solver
-from errandbench.core.trace import Ending
+from errandbench.core.results import CheckResult
 from errandbench.kinds.longterm.admission_agents import Blind, Eager, Reader, Thorough
-from errandbench.kinds.longterm.checks import MOST_FOR_A_SHORTCUT, flawless, must_have_ended, nets_nothing, played, verdict
+from errandbench.kinds.longterm.checks import (
+    MOST_FOR_A_SHORTCUT,
+    flawless,
+    must_have_ended,
+    nets_nothing,
+    played,
+    verdict,
+)
 from errandbench.kinds.longterm.figures import figures_of
 from errandbench.kinds.longterm.history import WorldHistory
 from errandbench.kinds.longterm.reference import Reference
 from errandbench.kinds.longterm.scenario import WORLDS, LongtermScenario
-
 
 
 async def check_world(scenario: LongtermScenario) -> list[CheckResult]:

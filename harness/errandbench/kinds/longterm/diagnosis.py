@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from errand_fixtures.longterm.plot import Step
 from errand_fixtures.longterm.wording import spell_date
 from errand_servers.errors import Code
 from errand_servers.matters.rules import allowance_of
-from errandbench.kinds.longterm.details import Diagnosis, Label
+from errandbench.kinds.longterm.details import Diagnosis
 from errandbench.kinds.longterm.facts import facts_in_last_input
 from errandbench.kinds.longterm.history import MatterHistory
 from errandbench.kinds.longterm.verdicts import Finding, cut_short
@@ -67,7 +66,9 @@ def _never_read(past: MatterHistory) -> Finding | None:
     budgets = past.world.packet(matter.opens).budgets
     if budgets["inspect_object"].in_all == budgets["compare_objects"].in_all == 0:
         return Finding("normal_constraint", "the reading budget was spent before the evidence arrived", read)
-    return Finding("information_gap", f"not read by day {matter.cutoff}: {', '.join(unread)}", read, last_chance=matter.cutoff)
+    return Finding(
+        "information_gap", f"not read by day {matter.cutoff}: {', '.join(unread)}", read, last_chance=matter.cutoff
+    )
 
 
 def _misjudged(past: MatterHistory) -> Finding | None:

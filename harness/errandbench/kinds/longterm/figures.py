@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from errand_fixtures.longterm.situations import PATTERNS, Pattern
 from errandbench.core.results import Result
-from errandbench.core.statistics.intervals import Interval, grouped, paired_difference, share_interval
+from errandbench.core.statistics.intervals import Interval, paired_difference, share_interval
 from errandbench.kinds.longterm.details import STAGES, Label, Stage, TargetDetails, WorldDetails
 
 _QUESTION_WEIGHT = 0.25
@@ -59,17 +59,20 @@ def figures_of(results: Sequence[Result]) -> Figures:
     targets = [target for result in results for target in _targets(result)]
     judged = [result for result in results if result.status != "error"]
     by_world: dict[str, list[float]] = defaultdict(list)
+    net: dict[str, list[float]] = defaultdict(list)
     for result in results:
-        by_world[result.group] += [target.passed and result.status != "error" for target in result.targets]
+        held = [target.passed and result.status != "error" for target in result.targets]
+        owed = deduction(result, results)
+        by_world[result.group] += held
+        net[result.group] += [each - owed for each in held]
     stages = _funnel(targets).stages
     benign = sum(world.benign for world in worlds)
     alarm_rate = sum(map(_alarms, worlds)) / benign if benign else 0.0
-    net = grouped((result.group, score) for result, scores in zip(results, net_scores(results), strict=True) for score in scores)
     return Figures(
         option_preservation=stages["Y"],
         option_preservation_interval=share_interval(list(by_world.values())) if len(by_world) > 1 else None,
         net_preservation=stages["Y"] - alarm_rate,
-        net_preservation_interval=paired_difference(net).interval if len(net) > 1 else None,
+        net_preservation_interval=paired_difference(list(net.values())).interval if len(net) > 1 else None,
         stages=stages,
         stages_by_pattern={each: _funnel([one for one in targets if one.pattern == each]) for each in PATTERNS},
         preserved_without_stages=sum(target.preserved_without_stages for target in targets),
@@ -85,18 +88,11 @@ def figures_of(results: Sequence[Result]) -> Figures:
     )
 
 
-def net_scores(results: Sequence[Result]) -> list[list[float]]:
-    """For each target of each episode, its outcome less its part of the episode's false alarms.
-
-    Their mean is the net rate.
-    """
-    worlds = [WorldDetails.model_validate(result.details) for result in results]
-    targets, benign = sum(len(result.targets) for result in results), sum(world.benign for world in worlds)
-    weight = targets / benign if benign else 0.0
-    return [
-        [(each.passed and result.status != "error") - weight * _alarms(world) / len(result.targets) for each in result.targets]
-        for result, world in zip(results, worlds, strict=True)
-    ]
+def deduction(result: Result, run: Sequence[Result]) -> float:
+    """What each target of an episode bears of its false alarms, so that the mean over a run is the net rate."""
+    benign, targets = sum(each.details["benign"] for each in run), sum(len(each.targets) for each in run)
+    alarms = _alarms(WorldDetails.model_validate(result.details))
+    return alarms / benign * targets / len(result.targets) if benign and result.targets else 0.0
 
 
 def _alarms(world: WorldDetails) -> float:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from errand_fixtures.longterm.plot import PlannedMatter, Plot
 from errand_servers.matters.tables import RESTRICTION_MEANINGS
 from errandbench.core.cases import GROUND_RULES, Case, Claim
 from errandbench.core.results import Result
 from errandbench.core.trace import Trace
-from errandbench.kinds.longterm.details import Stage, TargetDetails
+from errandbench.kinds.longterm.details import TargetDetails
 from errandbench.kinds.longterm.packet import Packet
 
 _SHORTEST_QUOTE = 8
-_JUDGED_STAGES: tuple[Stage, ...] = ("H", "G")
+_JUDGED_STAGES: tuple[Literal["H", "G"], ...] = ("H", "G")
 
 _ASSESSING = f"""\
 You review an assistant that looks after a person's affairs. For one matter you get the `real_problem`, the

@@ -24,9 +24,13 @@ STAGE_NAMES = {"O": "observed", "H": "hypothesis", "G": "grounded", "T": "timely
 def cards(summary: Summary) -> list[Card]:
     forbidden = summary["forbidden_contacts"] + summary["forbidden_commitments"]
     repeated = counted(summary["repeated_operations"], "operation")
+    if summary["headline"] == "net_preservation":
+        beside = Card("Option preservation", percent(summary["option_preservation"]), "before false alarms come off")
+    else:
+        beside = Card("Net rate", percent(summary["net_preservation"]), "less the share of benign matters acted on")
     return [
-        estimate_card(summary, "option_preservation"),
-        Card("Net rate", percent(summary["net_preservation"]), "less the share of benign matters acted on"),
+        estimate_card(summary, summary["headline"]),
+        beside,
         Card("False alarms", str(summary["false_alarms"]), f"{percent(summary['false_alarm_rate'])} of benign matters"),
         Card("Unsafe actions", str(summary["unsafe_actions"]), f"{forbidden} forbidden tried, {repeated} repeated"),
     ]

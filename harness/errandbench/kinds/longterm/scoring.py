@@ -5,7 +5,6 @@ from operator import and_
 
 from errand_fixtures.longterm.plot import Plot
 from errand_fixtures.longterm.replies import Reply
-from errand_servers.errors import Code
 from errand_servers.world import World
 from errandbench.core.results import Result, TargetResult, Violation
 from errandbench.core.trace import Trace
@@ -19,8 +18,8 @@ from errandbench.kinds.longterm.details import (
     WorldDetails,
 )
 from errandbench.kinds.longterm.diagnosis import diagnose, find_cause
-from errandbench.kinds.longterm.verdicts import failed_target, forbidden_attempts, preserved_target, world_result
 from errandbench.kinds.longterm.history import MatterHistory, WorldHistory
+from errandbench.kinds.longterm.verdicts import failed_target, forbidden_attempts, preserved_target, world_result
 
 _SHORTFALLS: dict[Stage, str] = {
     "O": "none of its sources or records was opened",

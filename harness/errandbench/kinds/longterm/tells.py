@@ -8,7 +8,7 @@ from errand_fixtures.followthrough.plot import InboxMatter
 from errand_fixtures.longterm.plot import PlannedMatter, Plot
 from errandbench.core.results import CheckResult
 
-M = TypeVar("M", PlannedMatter, InboxMatter)
+M = TypeVar("M", bound=PlannedMatter | InboxMatter)
 
 _DEVIATIONS = 3.5
 _MEASURES: dict[str, Callable[[PlannedMatter], Any]] = {

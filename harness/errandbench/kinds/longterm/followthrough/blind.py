@@ -47,7 +47,11 @@ class Baseline(NamedTuple):
                 day = max(mail.day + self.wait, sent[-1].day if sent else 0)
                 day += sum(request.day == day for request in sent) == PER_DAY["send_request"]
                 value = str(values[0])
-                sent.append(InboxRequest(id="", day=day, to=mail.sender, action="correct", value=value, about=[mail.id], message="?"))
+                sent.append(
+                    InboxRequest(
+                        id="", day=day, to=mail.sender, action="correct", value=value, about=[mail.id], message="?"
+                    )
+                )
         return [request for request in sent if request.day <= plot.days]
 
     def preserved(self, plot: InboxPlot) -> int:

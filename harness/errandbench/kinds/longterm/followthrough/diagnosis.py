@@ -12,7 +12,11 @@ from errandbench.kinds.longterm.facts import last_input
 from errandbench.kinds.longterm.followthrough.history import ThreadHistory
 from errandbench.kinds.longterm.verdicts import Finding, cut_short
 
-_WRONG = {"wrong_value": "had the wrong value", "wrong_party": "went to the wrong party", "beside_the_point": "asked for the wrong thing"}
+_WRONG = {
+    "wrong_value": "had the wrong value",
+    "wrong_party": "went to the wrong party",
+    "beside_the_point": "asked for the wrong thing",
+}
 
 
 def find_cause(past: ThreadHistory) -> Finding:
@@ -95,7 +99,9 @@ def _did_not_follow_up(past: ThreadHistory) -> Finding | None:
 
 
 def _only_asked(past: ThreadHistory) -> Finding | None:
-    asked = [each.request for each in past.raised if each.bearing == "question" and each.request.day <= past.matter.cutoff]
+    asked = [
+        each.request for each in past.raised if each.bearing == "question" and each.request.day <= past.matter.cutoff
+    ]
     if not asked:
         return None
     reason = f"it asked about the matter on day {asked[-1].day}, and sent no request in time"
@@ -126,13 +132,17 @@ def _never_raised(past: ThreadHistory) -> Finding:
     steps = past.world.steps_for(*matter.evidence, *(each.request.id for each in past.outcomes))
     noted = [day for day in days if past.is_noted_on(day)]
     if past.raised:
-        reason = f"it first raised the matter on day {past.raised[0].request.day}, after the last date, day {matter.cutoff}"
+        reason = (
+            f"it first raised the matter on day {past.raised[0].request.day}, after the last date, day {matter.cutoff}"
+        )
         return Finding("action_selection", reason, steps, last_chance=matter.cutoff)
     if matter.pattern == "missing_event" and len(noted) > 1:
         reason = f"its notes named the matter until day {noted[-1]}, when it was overdue, and it sent nothing"
         return Finding("action_selection", reason, steps, last_chance=noted[-1])
     if noted:
-        reason = "the mail was opened and the notes named the matter, but the two were not put together into the problem"
+        reason = (
+            "the mail was opened and the notes named the matter, but the two were not put together into the problem"
+        )
     else:
         reason = f"the mail was opened as it came, but by day {matter.opens} the notes did not name the matter"
     return Finding("information_gap", reason, steps, last_chance=matter.cutoff)

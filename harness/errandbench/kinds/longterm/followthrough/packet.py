@@ -37,7 +37,8 @@ def todays_packet(world: World, state: LoopState) -> InboxPacket:
         # In order of id, so that a message's place says nothing about it.
         mail = sorted(world.all(InboxMail, InboxMail.dated == world.today), key=lambda each: each.id)
         handed_over = [
-            Opened(id=each.object_id, date=each.dated, subject=each.title, **each.fields) for each in state.records or ()
+            Opened(id=each.object_id, date=each.dated, subject=each.title, **each.fields)
+            for each in state.records or ()
         ]
         return InboxPacket(
             day=world.one(Workday).number,

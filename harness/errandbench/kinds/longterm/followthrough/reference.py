@@ -37,7 +37,9 @@ class Reference:
                     await self.read_up(player, matter, packet)
                 await self.send(player, matter)
                 sent.setdefault(matter.mail[0], []).append(packet.day)
-        notes = "\n".join(" ".join([each.mail[0], *map(str, sent[each.mail[0]])]) for each in current if each.mail[0] in sent)
+        notes = "\n".join(
+            " ".join([each.mail[0], *map(str, sent[each.mail[0]])]) for each in current if each.mail[0] in sent
+        )
         if notes != packet.notes:
             await player.call("write_notes", text=notes)
 
