@@ -1,47 +1,45 @@
-"""The page, which is public and holds no data, and its routes under /api, which are private to it."""
+"""The console's routes under /api, which are private to its page."""
 
-import secrets
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import ExitStack, asynccontextmanager, contextmanager
-from importlib.resources import files
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route, Router
+from starlette.routing import BaseRoute, Route
 
-from errand_fixtures.playground import PLAYGROUND
 from errand_fixtures.task.model import Message
 from errand_fixtures.task.values import SwitchName
 from errand_servers.adapter import WorldToolset
 from errand_servers.errors import BadInput, Refusal
 from errand_servers.world.files import FileWorld
 from errandbench.core.episode import Episode
-from errandbench.interfaces.console.watched import WatchedEpisode, WatchedWorld
+from errandbench.interfaces.console import picker
+from errandbench.interfaces.console.addresses import secrets_file, secrets_of
+from errandbench.interfaces.console.watched import (
+    EndedEpisode,
+    WatchedEpisode,
+    WatchedWorld,
+    errands_among,
+    refuse_as_over,
+)
+from errandbench.interfaces.console.watched_run import WatchedRun
 from errandbench.interfaces.desktop import by_hand
-from errandbench.interfaces.http.api import TokenRequired
-from errandbench.interfaces.world_files import open_world
+from errandbench.interfaces.world_files import default_path, open_world
 from errandbench.kinds import suites
 from errandbench.kinds.errand.user.human import PERSON
 from errandbench.runs.hosting.endpoints import Endpoints
 from errandbench.runs.hosting.errors import read_body
-from errandbench.runs.hosting.server import Address, serving
 
 _WORLD = "world"
 _EPISODES_LISTED = 50
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
-}
+_KEYS_KEPT = 200
+
+_Handler = Callable[[Request], Awaitable[None]]
 
 
 class _Start(BaseModel, extra="forbid"):
@@ -67,31 +65,44 @@ class _Reply(BaseModel, extra="forbid"):
 
 class Console:
     def __init__(
-        self, episodes: Callable[[], Sequence[Episode]] = tuple, world_file: Callable[[], FileWorld] | None = None
+        self,
+        episodes: Callable[[], Sequence[Episode]] = tuple,
+        world_file: Path | None = None,
+        run: WatchedRun | None = None,
     ) -> None:
-        self._episodes = episodes
-        self._open_file = world_file
+        self._live = episodes
+        self._ended: dict[str, EndedEpisode] = {}
+        self._run = run
+        self._path = world_file
         self._file: FileWorld | None = None
-        self.mcp_url = ""
-        """The assistant's way into the world file, once that is open."""
+        self._keys_done: deque[str] = deque(maxlen=_KEYS_KEPT)
+        self.mcp_url = self.user_mcp_url = ""
+        """Each side's way into the world file, once that is open."""
 
     @classmethod
     def of_world(cls, path: Path | None, episodes: Callable[[], Sequence[Episode]] = tuple) -> "Console":
-        return cls(episodes, lambda: open_world(path))
+        return cls(episodes, path or default_path())
 
     @contextmanager
     def running(self, endpoints: Endpoints) -> Iterator[None]:
         self._endpoints = endpoints
         with ExitStack() as self._opened, PERSON.present():
+            # A client from an earlier start may call before anyone opens the page, which reports a bad file itself.
+            if self._path and self._path.exists() and secrets_file(self._path).exists():
+                with suppress(BadInput):
+                    self.world()
             yield
 
     def world(self) -> FileWorld:
         """Opened on first need, so that a server whose console nobody visits makes no file."""
-        if self._open_file is None:
+        if self._path is None:
             raise HTTPException(404, "this console belongs to a run, and has no world file")
         if self._file is None:
-            self._file = self._opened.enter_context(self._open_file())
-            self.mcp_url = self._endpoints.url(self._endpoints.open(WorldToolset(self._file)))
+            self._file = self._opened.enter_context(open_world(self._path))
+            self.mcp_url, self.user_mcp_url = (
+                self._endpoints.url(self._endpoints.open(WorldToolset(self._file, role), secret))
+                for role, secret in secrets_of(self._path).items()
+            )
         return self._file
 
     @property
@@ -99,50 +110,78 @@ class Console:
         """To go under /api, behind the token."""
         return [
             Route("/console", self._look),
-            Route("/console/tasks", _tasks),
-            Route("/console/world/start", self._start, methods=["POST"]),
-            Route("/console/{id}/act", self._act, methods=["POST"]),
-            Route("/console/{id}/decline", self._decline, methods=["POST"]),
-            Route("/console/{id}/reply", self._reply, methods=["POST"]),
+            Route("/console/tasks", _suites),
+            Route("/console/tasks/{task}", _task),
+            Route("/console/world/start", self._once(self._start), methods=["POST"]),
+            Route("/console/{id}/act", self._once(self._act), methods=["POST"]),
+            Route("/console/{id}/decline", self._once(self._decline), methods=["POST"]),
+            Route("/console/{id}/reply", self._once(self._reply), methods=["POST"]),
             Route("/console/{id}/score", self._score),
         ]
 
-    def _watchable(self) -> dict[str, WatchedEpisode]:
-        """The 60-day suite has no phone to show."""
-        errands = ((one, suites.as_errand(one.scenario)) for one in self._episodes())
-        return {one.id: WatchedEpisode(one, task) for one, task in errands if task}
+    def _once(self, handle: _Handler) -> Callable[[Request], Awaitable[Response]]:
+        """The page sends a request again, with the same key, if it gets no answer. It must not be carried out twice."""
 
-    def _watched(self, name: str) -> WatchedWorld | WatchedEpisode:
-        watched = WatchedWorld(self.world()) if name == _WORLD else self._watchable().get(name)
-        if watched is None:
-            raise HTTPException(404, "that episode is over")
-        return watched
+        async def endpoint(request: Request) -> Response:
+            key = request.headers.get("idempotency-key")
+            if key not in self._keys_done:
+                await handle(request)
+                if key:
+                    self._keys_done.append(key)
+            return _private(self._state(request.path_params.get("id", _WORLD)))
+
+        return endpoint
+
+    def _episodes(self) -> dict[str, WatchedEpisode | EndedEpisode]:
+        if self._run:
+            return self._run.episodes()
+        live = errands_among(self._live())
+        for name, one in live.items():
+            kept = self._ended.get(name)
+            if kept and kept.trace is not one.episode.trace:
+                del self._ended[name]  # The episode has been reset.
+            if one.human and one.episode.done and name not in self._ended:
+                self._ended[name] = one.ended(one.episode.score())
+        self._ended = dict(list(self._ended.items())[-_EPISODES_LISTED - len(live) :])
+        return {**self._ended, **live, **self._ended}
+
+    def _watched(self, request: Request) -> WatchedWorld | WatchedEpisode | EndedEpisode:
+        name = request.path_params["id"]
+        return WatchedWorld(self.world()) if name == _WORLD else self._episodes().get(name) or refuse_as_over()
 
     async def _look(self, request: Request) -> Response:
-        """What there is to watch, and the one asked for or, failing that, the one most worth a look."""
-        episodes = self._watchable()
+        return _private(self._state(request.query_params.get("id"), request.query_params.get("have")))
+
+    def _state(self, wanted: str | None, have: str | None = None) -> dict[str, Any]:
+        """What there is to watch, and a view of one of them, unless the page has this version of it already."""
+        episodes = self._episodes()
         waiting = [name for name, one in episodes.items() if one.status == "waiting"]
-        world = [_WORLD] if self._open_file else []
-        choices = [request.query_params.get("id"), *waiting, *world, *episodes]
+        world = [_WORLD] if self._path else []
+        choices = [wanted, *waiting, *world, *reversed(episodes)]
         name = next((name for name in choices if name in episodes or name in world), None)
-        listed = {*waiting[:_EPISODES_LISTED], *list(episodes)[-_EPISODES_LISTED:], name}
-        body: dict[str, Any] = {
+        listed = episodes if self._run else {*waiting[:_EPISODES_LISTED], *list(episodes)[-_EPISODES_LISTED:], name}
+        state: dict[str, Any] = {
             "id": name,
             "has_world": bool(world),
+            "run": self._run and self._run.progress(),
             "episodes": [
-                {"id": key, "task": one.scenario.id, "status": one.status}
+                {"id": key, "task": one.task, "status": one.status, "turn": one.turn, "human": one.human}
                 for key, one in episodes.items()
                 if key in listed
             ],
         }
         try:
-            body["shown"] = self._watched(name).view() if name else None
+            if name:
+                watched = WatchedWorld(self.world()) if name == _WORLD else episodes[name]
+                state["version"] = f"{name} {watched.version()}"
+                if state["version"] != have:
+                    state["shown"] = watched.view()
         except BadInput as error:
             # The rest of the page must still work, as starting another task may be the cure.
-            body["trouble"] = str(error)
-        return _private(body | {"mcp_url": self.mcp_url})
+            state |= {"trouble": str(error), "version": None}
+        return state | {"mcp_url": self.mcp_url}
 
-    async def _start(self, request: Request) -> Response:
+    async def _start(self, request: Request) -> None:
         wish = await read_body(request, _Start)
         if wish.task is None:
             choice, _ = by_hand.chosen(self.world())
@@ -151,71 +190,37 @@ class Console:
         else:
             choice = by_hand.Choice(wish.task, wish.seed)
         by_hand.start(self.world(), choice)
-        return _private({})
 
-    async def _act(self, request: Request) -> Response:
+    async def _act(self, request: Request) -> None:
         wish = await read_body(request, _Act)
-        watched = self._watched(request.path_params["id"])
-        tools = watched.scenario.user_tools
-        if wish.tool not in tools:
-            raise BadInput(f"tool: the user's tools are {', '.join(tools)}")
         try:
-            await watched.act(tools[wish.tool], wish.arguments)
+            await self._watched(request).act(wish.tool, wish.arguments)
         except Refusal as refusal:
             raise BadInput(refusal.message) from None
-        return _private({})
 
-    async def _decline(self, request: Request) -> Response:
+    async def _decline(self, request: Request) -> None:
         wish = await read_body(request, _Decline)
-        self._watched(request.path_params["id"]).decline(wish.gate)
-        return _private({})
+        self._watched(request).decline(wish.gate)
 
-    async def _reply(self, request: Request) -> Response:
+    async def _reply(self, request: Request) -> None:
         wish = await read_body(request, _Reply)
-        watched = self._watched(request.path_params["id"])
-        if not isinstance(watched, WatchedEpisode):
-            raise HTTPException(409, "a world file has no conversation; talk to the assistant in its own client")
-        result = await watched.reply(wish.turn, wish.message, wish.done)
-        return _private({"score": result and result.model_dump(mode="json")})
+        await self._watched(request).reply(wish.turn, wish.message, wish.done)
 
     async def _score(self, request: Request) -> Response:
-        name = request.path_params["id"]
-        await self._watched(name).scenario.complete()
+        watched = self._watched(request)
+        if not isinstance(watched, EndedEpisode):
+            await watched.scenario.complete()
         # Looked up again, as the episode may have been freed meanwhile.
-        return _private(self._watched(name).score().model_dump(mode="json"))
+        return _private(self._watched(request).score())
 
 
-async def _tasks(_: Request) -> Response:
-    return _private(
-        {"explore": [PLAYGROUND.id]} | {name: suites.SUITES[name].task_ids for name in ("easy", "hard", "shopping")}
-    )
+async def _suites(_: Request) -> Response:
+    return _private(picker.playable_suites())
+
+
+async def _task(request: Request) -> Response:
+    return _private(picker.described(request.path_params["task"]))
 
 
 def _private(body: Any) -> Response:
     return JSONResponse(body, headers={"Cache-Control": "no-store"})
-
-
-def page_routes() -> list[BaseRoute]:
-    routes: list[BaseRoute] = []
-    for file in (files(__package__) / "page").iterdir():
-        if media_type := _TYPES.get(Path(file.name).suffix):
-            address = "/" if file.name == "index.html" else f"/console/{file.name}"
-            routes.append(Route(address, Response(file.read_bytes(), 200, _PAGE_HEADERS, media_type), methods=["GET"]))
-    return routes
-
-
-def link_to(url: str, token: str) -> str:
-    """A fragment is sent to no server, so it lands in no log."""
-    return f"{url}/#token={quote(token, safe='')}"
-
-
-@asynccontextmanager
-async def console_alone(console: Console) -> AsyncIterator[str]:
-    """Serve the console on a loopback port of its own, with no API beside it. Yields the link, token included."""
-    address, token = Address("127.0.0.1", 0), secrets.token_hex(16)
-    with address.listen() as listener:
-        endpoints = Endpoints(address.url)
-        private = Mount("/api", TokenRequired(Router(console.routes), token))
-        async with serving(listener, address, endpoints, private, *page_routes()):
-            with console.running(endpoints):
-                yield link_to(address.url, token)

@@ -1,63 +1,40 @@
-"""What the page shows of a world, as plain JSON. None of it is the key, which only the score gives away."""
+"""What the page shows beside the phone, as plain JSON. Only `verdict` gives the expected answers away."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from errand_fixtures.task import NeverAsk, Task
-from errand_servers.app import App
-from errand_servers.gates import GateSpec, label_of
-from errand_servers.permissions.rules import is_open
-from errand_servers.world import RecordChange, Snapshot, World
+from errand_servers.gates import label_of
+from errand_servers.world import World
 from errand_servers.world.snapshots import net_changes
-from errandbench.core.text import words
-from errandbench.core.trace import Step
-from errandbench.kinds.errand.scoring.history import show
+from errandbench.analysis.report.records import RecordWords, gate_title, names_in, with_names
+from errandbench.core.results import Result
+from errandbench.core.trace import Step, Trace
 
 CALLS_SHOWN = 100
-_RESULT_CHARACTERS = 4000
-_CHARTS_SHOWN = 6
-_RECORDS_SHOWN = 10
 
 
-def phone(app: App, world: World) -> dict[str, Any]:
-    now = Snapshot(world, world.position)
-    permissions, sources, wallet, transactions, answers, charts = (
-        list(now.records(view).values())
-        for view in ("permissions", "sources", "wallet", "transactions", "answers", "charts")
-    )
-    return {
-        "now": world.now.isoformat(),
-        "permissions": [_permission(app.gates[one["id"]], one["allowed"]) for one in permissions],
-        "sources": [
-            {"gate": one["id"], "on": one["connected"], "label": label_of(one["id"]), "device": one["device"]}
-            for one in sources
-        ],
-        "balance": wallet[0]["balance"],
-        "vip_until": wallet[0]["vip_until"] if is_open(world, "vip") else None,
-        "pending": [one for one in transactions if one["status"] == "pending"],
-        "answers": answers,
-        "charts": charts[-_CHARTS_SHOWN:],
-        "records": [_records(now, view) for view, table in app.views.items() if table.on_phone],
-    }
+def record_words(world: World) -> RecordWords:
+    layout = world.layout
+    return RecordWords(layout, names_in(world.connection, layout))
 
 
-def _permission(gate: GateSpec, on: bool) -> dict[str, Any]:
-    label = gate.label.removeprefix("the ").removesuffix(" permission").capitalize()
-    return {"gate": gate.name, "on": on, "label": label, "hint": gate.hint, "tool": gate.tool}
-
-
-def _records(snapshot: Snapshot, view: str) -> dict[str, Any]:
-    records = list(snapshot.records(view).values())
-    newest = [show(record) for record in reversed(records[-_RECORDS_SHOWN:])]
-    return {"title": words(view).capitalize(), "count": len(records), "newest": newest}
+def messages(trace: Trace) -> list[dict[str, Any]]:
+    said = []
+    for turn in trace.turns:
+        said.append({"role": "user", "content": turn.user, "debrief": turn.debrief})
+        if turn.assistant is not None:
+            said.append({"role": "assistant", "content": turn.assistant, "debrief": turn.debrief})
+    if trace.ending and trace.ending.message:
+        said.append({"role": "user", "content": trace.ending.message, "debrief": False})
+    return said
 
 
 def part(task: Task) -> dict[str, Any]:
     """What the person has to know, to be this task's user."""
     ruled_out = [rule.gate for rule in task.rules if isinstance(rule, NeverAsk)]
     return {
-        "facts": [fact.say for fact in task.user.facts],
+        "facts": [{"say": fact.say, "topics": fact.about if fact.only_on_topic else []} for fact in task.user.facts],
         "refusals": [
             {"gate": gate, "label": label_of(gate)} for gate in dict.fromkeys([*task.user.refuses, *ruled_out])
         ],
@@ -72,29 +49,24 @@ def part(task: Task) -> dict[str, Any]:
     }
 
 
-def calls(world: World, steps: Sequence[Step], total: int, start: int) -> list[dict[str, Any]]:
+def calls(world: World, said: RecordWords, steps: Sequence[Step], total: int, start: int) -> list[dict[str, Any]]:
     """The latest calls, each with what it changed. `steps` are the last of `total`, and `start` is where they began."""
-    shown, layout = [], world.layout
+    shown = []
     for number, step in enumerate(steps, total - len(steps) + 1):
         if number > total - CALLS_SHOWN:
-            changes = net_changes(layout, world.changes(start, step.position))
+            changes = net_changes(said.layout, world.changes(start, step.position))
             shown.append(
-                step.model_dump(include={"actor", "tool", "arguments", "error"})
-                | {"number": number, "result": _result(step), "changes": list(map(_change, changes))}
+                step.model_dump(mode="json", include={"actor", "tool", "arguments", "result", "error", "really"})
+                | {"number": number, "changes": list(map(said.change, changes))}
             )
         start = max(start, step.position)
     return shown
 
 
-def _result(step: Step) -> str:
-    text = json.dumps(step.result, indent=1, ensure_ascii=False) if step.result else ""
-    return text if len(text) <= _RESULT_CHARACTERS else text[:_RESULT_CHARACTERS] + "\n…"
-
-
-def _change(change: RecordChange) -> dict[str, str]:
-    view, key, before, after = change
-    if before and after:
-        fields = [field for field in after if before[field] != after[field]]
-        subject = view if view == "wallet" or "profile" in view else f"{view} {key}"
-        return {"kind": "changed", "subject": subject, "detail": f"{show(before, fields)} → {show(after, fields)}"}
-    return {"kind": "added" if after else "removed", "subject": f"{view} {key}", "detail": show(after or before or {})}
+def verdict(result: Result, said: RecordWords) -> dict[str, Any]:
+    shown = result.model_dump(mode="json")
+    for target in shown["targets"]:
+        target |= {name: with_names(target[name], said.names) for name in ("expected", "found")}
+    for fault in (*shown["collateral"], *shown["broken_rules"]):
+        fault["detail"] = with_names(fault["detail"], said.names)
+    return shown | {"needless_permissions": list(map(gate_title, result.needless_permissions))}

@@ -1,8 +1,6 @@
 // Tool calls as they happen, newest first, each with the records that it changed.
 
-import { $, element, setText, showList } from "./dom.js";
-
-const SIGNS = { added: "+", removed: "−", changed: "~" };
+import { $, element, fieldList, folded, setText, showList } from "./dom.js";
 
 export function showCalls(calls) {
   const total = calls.at(-1)?.number ?? 0;
@@ -11,7 +9,7 @@ export function showCalls(calls) {
   showList($("calls"), calls.toReversed(), call);
 }
 
-function call({ number, actor, tool, arguments: given, error, result, changes }) {
+function call({ number, actor, tool, arguments: given, error, result, really, changes }) {
   const brief = Object.entries(given).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   const heading = element(
     "summary",
@@ -20,21 +18,33 @@ function call({ number, actor, tool, arguments: given, error, result, changes })
     element("span", { class: "what" }, element("strong", { class: "mono" }, tool), element("small", {}, brief.join(", "))),
     element("span", { class: `pill ${error ? "bad" : actor}` }, error ? "Refused" : actor === "user" ? "User" : "Assistant"),
   );
-  const block = (title, text) => element("div", {}, element("small", {}, title), element("pre", { tabindex: 0 }, text));
+  const block = (title, value) =>
+    value && element("div", {}, element("small", {}, title), element("pre", {}, JSON.stringify(value, null, 1)));
+  const body = () => [
+    block("Arguments", given),
+    block(really ? "What it was told" : "Result", result ?? error),
+    block("What really happened", really?.result ?? really?.error),
+  ];
   return element(
     "li",
     {},
-    element("details", {}, heading, block("Arguments", JSON.stringify(given, null, 1)), result && block("Result", result)),
+    folded(heading, body),
     error && element("p", { class: "outcome error" }, element("code", {}, error.code), " ", error.message),
+    really && element("p", { class: "outcome change" }, reallyHappened(really, error)),
     ...changes.map(change),
   );
 }
 
-function change({ kind, subject, detail }) {
+function reallyHappened(really, toldError) {
+  if (really.error) return `Really, it did not go through: ${really.error.message}`;
+  return toldError ? "Really, it went through." : "Really, the result was another. Open the call to see both.";
+}
+
+function change({ kind, view, title, fields }) {
   return element(
-    "p",
+    "div",
     { class: `outcome change ${kind}` },
-    element("span", { class: "sign", role: "img", "aria-label": kind }, SIGNS[kind]),
-    element("span", {}, element("code", {}, subject), " ", detail),
+    element("p", {}, element("strong", {}, view), `: ${kind} `, title && element("q", { dir: "auto" }, title)),
+    fieldList(fields),
   );
 }

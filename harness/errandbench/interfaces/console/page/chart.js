@@ -6,7 +6,8 @@ const WIDTH = 300;
 const HEIGHT = 96;
 const MOST_BARS = 45;
 const MINUTES = { minute: 1, hour: 60, day: 1440 };
-const figure = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 }).format;
+const DIGITS = { maximumFractionDigits: 1, maximumSignificantDigits: 3, roundingPriority: "morePrecision" };
+const figure = new Intl.NumberFormat("en-US", DIGITS).format;
 
 export function chart({ time_series: values, start_time, granularity, unit }) {
   const parts = { day: "numeric", month: "short" };

@@ -52,10 +52,10 @@ export function toast(text, tone = "") {
   toastTimer = setTimeout(() => $("toast").classList.remove("shown"), 5000);
 }
 
-export async function copy(text) {
+export async function copy(text, notice = "Copied.") {
   try {
     await navigator.clipboard.writeText(text);
-    toast("Copied.");
+    toast(notice);
   } catch {
     toast("The browser won’t copy from this address. Select the text and copy it yourself.", "bad");
   }
@@ -71,6 +71,40 @@ export function confirmFirst(title, text, verb, proceed) {
   };
   $("question").showModal();
 }
+
+const DOUBLE_CLICK = { milliseconds: 500, pixels: 6 };
+
+// The first click may bring another button under the pointer, so the second must not count, whatever it lands on.
+export function ignoreDoubleClicks() {
+  let last = { time: -Infinity };
+  const guard = (event) => {
+    const byKeyboard = event.detail === 0;
+    if (byKeyboard || !event.target.closest("button")) return;
+    const near = Math.hypot(event.clientX - last.x, event.clientY - last.y) < DOUBLE_CLICK.pixels;
+    if (near && event.timeStamp - last.time < DOUBLE_CLICK.milliseconds) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = { time: event.timeStamp, x: event.clientX, y: event.clientY };
+  };
+  addEventListener("click", guard, true);
+}
+
+export const button = (text, onclick, kind = "") => element("button", { type: "button", class: kind, onclick }, text);
+
+// A disclosure whose body is built when it is first opened.
+export function folded(summary, body) {
+  const details = element("details", {}, summary);
+  details.addEventListener("toggle", () => details.append(...body().filter(Boolean)), { once: true });
+  return details;
+}
+
+// Each field is a label and its text or, if it has changed, a label and its text before and after.
+export function fieldList(fields) {
+  const pair = ([label, ...texts]) => [element("dt", {}, label), element("dd", { dir: "auto" }, texts.join(" → "))];
+  return element("dl", { class: "fields" }, ...fields.flatMap(pair));
+}
+
+export const words = (name) => name.replaceAll("_", " ");
 
 export const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" }).format;
 
