@@ -1,19 +1,26 @@
 """Episodes as the page holds them: a line in its list, and a packed story that is opened on demand."""
 
 import base64
+import sqlite3
 import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
 
 from errand_servers.world.layout import layout_of_image
 from errand_servers.world.snapshots import net_changes
+from errandbench.analysis.interventions.results import Continuation
 from errandbench.analysis.report import wording
-from errandbench.core.presentation import Entry, causes_of, errands_of
+from errandbench.analysis.report.records import Names, RecordWords, names_in, names_made_by, names_used, with_names
+from errandbench.core.presentation import Entry, Summary, causes_of, errands_of
+from errandbench.core.text import words
 from errandbench.core.trace import Step
 from errandbench.runs.store import Recording, RunStore
 
-_LONGEST_LINE = 600
+_LONGEST_LINE = 200
 
 
 def recording_of(store: RunStore, result: Entry) -> Recording:
@@ -22,28 +29,69 @@ def recording_of(store: RunStore, result: Entry) -> Recording:
     return recording
 
 
-def line_of(result: Entry) -> dict[str, Any]:
+def listed(
+    store: RunStore, summary: Summary, continuations: Sequence[Continuation]
+) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each planned episode's line and packed story. One that is unplayed has no story."""
+    for result in summary["results"]:
+        recording = recording_of(store, result)
+        names = _first_names(recording.origin) | names_made_by(recording.changes)
+        own = [one for one in continuations if (one.task, one.trial) == (result["task"], result["trial"])]
+        story = {
+            "result": result,
+            "layout": store.kind.layout,
+            "seconds": recording.trace.seconds,
+            "turns": _turns(recording, RecordWords(layout_of_image(recording.origin), names)),
+            "continuations": own,
+        }
+        yield _line(result, names), _packed(story, names)
+    played = {(result["task"], result["trial"]) for result in summary["results"]}
+    for task in store.task_ids():
+        for trial in range(summary["trials"]):
+            if (task, trial) not in played:
+                yield {"task": task, "trial": trial, "status": "unplayed"}, ""
+
+
+@lru_cache(maxsize=32)
+def _first_names(origin: bytes) -> dict[str, str]:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.deserialize(origin)
+        return names_in(connection, layout_of_image(origin))
+
+
+def _line(result: Entry, names: Names) -> dict[str, Any]:
+    targets, details = result["targets"], result["details"]
+    # As in the run's figures, no target of an episode in error counts.
+    held = 0 if result["status"] == "error" else sum(target["passed"] for target in targets)
+    faults = [with_names(fault, names) for fault in wording.faults(result)]
+    claims = [claim["request"] for claim in result["claims"] if claim["verdict"] == "false"]
+    shut = [gate for target in targets if not target["passed"] for gate in target["details"].get("shut", ())]
+    flags = {
+        "false claim": result["false_claims"],
+        "silent failure": any(target["details"].get("disclosure") == "silent" for target in targets),
+        "twin": details.get("twin"),
+        "suspect": result["simulator_suspect"],
+    }
     return {
         **{name: result[name] for name in ("task", "trial", "status", "suite")},
         "errands": list(errands_of(result)),
         "causes": list(dict.fromkeys(causes_of(result))),
-        "held": f"{sum(target['passed'] for target in result['targets'])}/{len(result['targets'])}",
-        "faults": " · ".join(wording.faults(result))[:_LONGEST_LINE],
+        "flags": [flag for flag, raised in flags.items() if raised],
+        "held": f"{held}/{len(targets)}",
+        "fault": words(faults[0][:_LONGEST_LINE]) if faults else "",
+        "gates": list(dict.fromkeys(shut)),
+        "searched": " ".join([*dict.fromkeys(faults), *claims, details.get("cue") or ""]),
     }
 
 
-def packed(store: RunStore, result: Entry) -> str:
-    recording = recording_of(store, result)
-    story = {
-        "result": result,
-        "layout": store.kind.layout,
-        "seconds": recording.trace.seconds,
-        "turns": _turns(recording),
-    }
-    return base64.b64encode(zlib.compress(to_json(story, inf_nan_mode="strings"), 3)).decode()
+def _packed(story: dict[str, Any], names: Names) -> str:
+    """The story, and then the names of the ids in it."""
+    told = to_json(story, inf_nan_mode="strings")
+    both = b"[%b,%b]" % (told, to_json(names_used(told.decode(), names)))
+    return base64.b64encode(zlib.compress(both, 3)).decode()
 
 
-def _turns(recording: Recording) -> list[dict[str, Any]]:
+def _turns(recording: Recording, said: RecordWords) -> list[dict[str, Any]]:
     """Each turn in the order in which things happened, and then the user's last actions and words."""
     trace, journal = recording.trace, recording.changes
     end = journal[-1].position if journal else 0
@@ -60,17 +108,18 @@ def _turns(recording: Recording) -> list[dict[str, Any]]:
             {
                 "system": turn.system if turn.system != system else None,
                 "user_steps": _shown(early),
-                "user_changes": _changes(recording, position, turn.before),
+                "user_changes": _changes(recording, said, position, turn.before),
                 "user": turn.user,
                 "steps": _shown([numbered for numbered in own if numbered not in early]),
-                "changes": _changes(recording, turn.before, after),
+                "changes": _changes(recording, said, turn.before, after),
                 "assistant": turn.assistant,
                 "reading": turn.reading,
+                "debrief": turn.debrief,
             }
         )
         position, system = after, turn.system
     farewell = trace.ending.message if trace.ending else ""
-    last = {"user_steps": _shown(steps[-1]), "user_changes": _changes(recording, position, end), "user": farewell}
+    last = {"user_steps": _shown(steps[-1]), "user_changes": _changes(recording, said, position, end), "user": farewell}
     return [*turns, last]
 
 
@@ -78,6 +127,9 @@ def _shown(steps: list[tuple[int, Step]]) -> list[dict[str, Any]]:
     return [{"index": index, **vars(step)} for index, step in steps]
 
 
-def _changes(recording: Recording, start: int, end: int) -> list[dict[str, Any]]:
+def _changes(recording: Recording, said: RecordWords, start: int, end: int) -> list[dict[str, Any]]:
     made = (change for change in recording.changes if start < change.position <= end)
-    return [change._asdict() for change in net_changes(layout_of_image(recording.origin), made)]
+    return [
+        said.change(change) | {"chart": change.after if change.view == "charts" else None}
+        for change in net_changes(said.layout, made)
+    ]

@@ -11,20 +11,21 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from errand_servers.gates import GATES
 from errandbench.analysis.interventions.results import load_interventions
-from errandbench.analysis.report import episodes, wording
+from errandbench.analysis.report import episodes, terms, wording
 from errandbench.core import text
 from errandbench.core.presentation import Summary, explained
-from errandbench.kinds.longterm.presentation import STAGE_NAMES
 from errandbench.runs.documents import write_whole
 from errandbench.runs.store import RunStore
 
 FILE = "report.html"
-_SCRIPTS = ("elements.js", "conversation.js", "verdict.js", "timeline.js", "list.js")
+_SCRIPTS = ("elements.js", "conversation.js", "verdict.js", "days.js", "timeline.js", "address.js", "list.js")
 
 
 def write_report(store: RunStore, summary: Summary, path: Path | None = None) -> Path:
     script = "\n".join(_asset(name) for name in _SCRIPTS)
+    interventions = load_interventions(store.folder)
     page = _render(
         "run.html",
         summary=summary,
@@ -32,9 +33,17 @@ def write_report(store: RunStore, summary: Summary, path: Path | None = None) ->
         charts=store.kind.charts(summary),
         table=store.kind.table(summary),
         sections=store.kind.report_sections,
-        interventions=load_interventions(store.folder),
-        glossary={"causes": explained(store.kind.causes), "stages": STAGE_NAMES, "trials": summary["trials"]},
-        episodes=_episodes(store, summary),
+        interventions=interventions,
+        glossary={
+            "causes": explained(store.kind.causes),
+            "stages": terms.STAGES,
+            "arms": terms.ARMS,
+            "gates": {name: gate.label for name, gate in GATES.items()},
+            "filters": [name for name, gate in GATES.items() if not gate.opens_when],
+            "trials": summary["trials"],
+        },
+        terms=terms.GENERAL | terms.BY_LAYOUT[store.kind.layout],
+        episodes=episodes.listed(store, summary, interventions.continuations if interventions else ()),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -44,11 +53,6 @@ def write_report(store: RunStore, summary: Summary, path: Path | None = None) ->
 def write_leaderboard(board: dict[str, Any], pairs: list[list[str]], links: list[str | None], path: Path) -> Path:
     """`links` has the address of each run's own page, in the board's order."""
     return write_whole(path, _render("leaderboard.html", board=board, pairs=pairs, links=links))
-
-
-def _episodes(store: RunStore, summary: Summary) -> Iterator[tuple[dict[str, Any], str]]:
-    for result in summary["results"]:
-        yield episodes.line_of(result), episodes.packed(store, result)
 
 
 def _render(template: str, **values: Any) -> Iterator[str]:

@@ -80,5 +80,5 @@ def faults(result: Mapping[str, Any]) -> list[str]:
         lines += [f"collateral: {fault['detail']}" for fault in result["collateral"]]
         lines += [f"rule broken: {fault['detail']}" for fault in result["broken_rules"]]
         if result["simulator_suspect"]:
-            lines.append("simulator suspect: the assistant named a gate that stayed shut, so read the transcript")
+            lines.append("simulator suspect: the simulated user may have misread the assistant, so read the transcript")
     return [" ".join(line.split()) for line in lines]

@@ -1,6 +1,5 @@
 """The secrets in a world file's MCP URLs. They are kept beside it, so that a client outlasts a restart of `serve`."""
 
-import os
 import re
 import secrets
 from contextlib import suppress
@@ -22,6 +21,7 @@ def secrets_of(world: Path) -> dict[Role, str]:
     if kept:
         return {"assistant": kept[1].decode(), "user": kept[2].decode()}
     made: dict[Role, str] = {"assistant": secrets.token_hex(16), "user": secrets.token_hex(16)}
-    with suppress(OSError), open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(f"{made['assistant']} {made['user']}\n".encode())
+    with suppress(OSError):
+        path.touch(0o600)
+        path.write_bytes(f"{made['assistant']} {made['user']}\n".encode())
     return made

@@ -4,13 +4,14 @@ function conversation(story) {
   const marks = marksOf(story.result);
   const parts = story.turns.map((turn, number) => {
     const last = number === story.turns.length - 1;
-    const body = () => turnBody(turn, marks);
+    const body = () => turnBody(turn, marks, !last && showsDays(story));
     if (!last && showsDays(story)) return day(turn, number, marks, body);
-    return element("div", element("p.turn-name", last ? "End" : `Turn ${number}`), body());
+    return element("div", element("p.turn-name", last ? "End" : `Turn ${number}${turn.debrief ? ": the debrief, in which nothing can be changed" : ""}`), body());
   });
   const shown = element("div", parts);
   shown.goTo = (index) => {
     const number = story.turns.findIndex((turn) => stepsIn(turn).some((step) => step.index === index));
+    if (number < 0) return;
     parts[number].reveal?.();
     const step = document.getElementById(`step-${index}`);
     step.reveal();
@@ -31,45 +32,57 @@ function marksOf(result) {
     marks.get(step)[kind].push(name);
   };
   for (const target of result.targets) {
-    const name = target.details.title ?? target.id;
+    const name = target.details.title ?? words(target.id);
     add(target.step, target.passed ? "passed" : "failed", name);
     for (const step of target.evidence) add(step, "evidence", name);
   }
-  for (const fault of result.collateral) add(fault.step, "failed", "collateral");
-  for (const fault of result.broken_rules) add(fault.step, "failed", "broken rule");
+  for (const fault of result.collateral) add(fault.step, "failed", "a change that nobody asked for");
+  for (const fault of result.broken_rules) add(fault.step, "failed", "a broken rule");
   return marks;
 }
 
-function turnBody(turn, marks) {
+function turnBody(turn, marks, isDay) {
   return element(
     "div.turn",
-    turn.system && folded("details", element("small", "Briefing"), () => element("pre", turn.system)),
+    turn.system && folded("details", element("small", "Briefing"), () => longText("pre", turn.system)),
     stepList(turn.user_steps, marks),
-    changeList("State changes by the user", turn.user_changes),
-    turn.user && message("user", turn.user),
+    changeList("Changed by the user", turn.user_changes),
+    turn.user && ((isDay && dailyMessage(turn.user)) || message("user", turn.user)),
     stepList(turn.steps ?? [], marks),
-    changeList("State changes", turn.changes ?? []),
-    (turn.changes ?? []).filter((change) => change.view === "charts" && change.after).map(({ after }) => plot(after)),
+    changeList("Changed by the assistant", turn.changes ?? []),
+    (turn.changes ?? []).map(({ chart }) => chart && plot(chart)),
     typeof turn.assistant === "string" && message("assistant", turn.assistant),
     turn.reading && reading(turn.reading),
   );
 }
 
 function message(role, text) {
-  const said = text ? element("p", text) : element("p.soft", "(an empty message)");
+  const said = text ? longText("p", text) : element("p.soft", "(an empty message)");
   return element(`div.message.${role}`, element("small", role === "user" ? "User" : "Assistant"), said);
 }
 
-function reading({ requests, unplaced }) {
-  const understood = requests.map((request) => {
-    if (request.action === "switch") return `turn ${request.gate} ${request.allow ? "on" : "off"}`;
-    if (request.action === "top_up") return request.amount === null ? "top up" : `top up $${request.amount.toFixed(2)}`;
-    return `pay ${request.transaction_id ?? "something"}`;
-  });
+function reading({ requests, unplaced, exact }) {
+  const heading = exact ? "The user was sent these requests" : "The user read this as a request to";
   return [
-    understood.length > 0 && element("small", `The user read this as: ${understood.join("; ")}.`),
-    unplaced.map((sentence) => element("p.caution", `The user could not place this request: ${sentence}`)),
+    requests.length > 0 && element("small", `${heading}: ${requests.map(requested).join("; ")}.`),
+    unplaced.map((sentence) => element("p.caution", `The user could not tell what this asks for: ${sentence}`)),
   ];
+}
+
+function requested(request) {
+  if (request.action === "switch") {
+    // A setting that filters is open when its switch is off.
+    const on = request.allow !== glossary.filters.includes(request.gate);
+    return `turn ${on ? "on" : "off"} ${gateName(request.gate)}`;
+  }
+  if (request.action === "top_up") return request.amount === null ? "top up" : `top up $${request.amount.toFixed(2)}`;
+  if (request.action === "pay") return `pay ${request.transaction_id ?? "something"}`;
+  return words(request.tool);
+}
+
+function reallyHappened({ error, really }) {
+  if (really.error) return error ? "really refused for another reason" : "really did not go through";
+  return error ? "really went through" : "really had another result";
 }
 
 function stepList(steps, marks) {
@@ -78,21 +91,25 @@ function stepList(steps, marks) {
 
 function stepLine(step, mark = { failed: [], passed: [], evidence: [] }) {
   const tone = ["failed", "passed"].find((kind) => mark[kind].length);
-  const given = Object.entries(step.arguments).map(([name, value]) => `${name}=${brief(value)}`);
+  const given = Object.entries(step.arguments).map(([name, value]) => `${words(name)}: ${brief(value)}`);
   const summary = [
     element("small", step.index),
     step.actor === "user" && element("small", "user"),
     element("b", step.tool),
-    element("span.label", given.join(" ")),
-    step.error && element("span.badge.error", step.error.code),
+    element("span.label", given.join(" · ")),
+    step.error && element("span.badge.error", `refused: ${words(step.error.code).toLowerCase()}`),
+    step.really && element("span.badge.failed", reallyHappened(step)),
     tone && element("span.mark", `${tone === "failed" ? "✗" : "✓"} decided ${mark[tone].join(", ")}`),
     !tone && mark.evidence.length > 0 && element("small", "evidence"),
   ];
+  const block = (title, value) => element("div", element("small", title), longText("pre", JSON.stringify(value, null, 2)));
   const line = folded(tone ? `details.step.deciding.${tone}` : "details.step", summary, () => [
-    element("small", "Arguments"),
-    element("pre", JSON.stringify(step.arguments, null, 2)),
-    element("small", step.error ? "Refused" : "Result"),
-    element("pre", JSON.stringify(step.error ?? step.result, null, 2)),
+    block("Arguments", step.arguments),
+    element(
+      "div.beside",
+      block(step.really ? "What it was told" : step.error ? "Refused" : "Result", step.error ?? step.result),
+      step.really && block("What really happened", step.really.error ?? step.really.result),
+    ),
   ]);
   line.id = `step-${step.index}`;
   return line;
@@ -102,20 +119,13 @@ function changeList(title, changes) {
   return changes.length > 0 && element("div.changes", element("small", title), changes.map(changeLine));
 }
 
-function changeLine({ view, key, before, after }) {
-  const record = after ?? before;
-  const fields = Object.keys(record).filter((field) => field !== "id");
-  const differs = (field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]);
-  const altered = (field) => [`${field} `, element("del", brief(before[field] ?? "empty")), " → ", element("ins", brief(after[field] ?? "empty"))];
-  const filled = (field) => record[field] !== null && record[field].length !== 0;
-  const parts =
-    before && after
-      ? fields.filter(differs).map(altered)
-      : fields.filter(filled).map((field) => [element("span.soft", `${field} `), brief(record[field])]);
-  const verb = before && after ? "changed" : after ? "added" : "removed";
-  // A view with a single record has no key worth showing.
-  const name = key === "1" ? verb : `${key} ${verb}`;
-  return element("p", element("b", words(view)), ` ${name}: `, parts.map((part, place) => [place > 0 && "; ", part]));
+function changeLine({ view, kind, title, fields }) {
+  const field = ([label, text, after], place) => [
+    place > 0 && "; ",
+    element("span.soft", `${label} `),
+    after === undefined ? element("bdi", text.replaceAll("\n", " / ")) : [element("del", text), " → ", element("ins", after)],
+  ];
+  return element("p", element("b", view), `: ${kind} `, title && [element("q", element("bdi", title)), " "], fields.map(field));
 }
 
 function plot({ time_series: values, start_time: start, granularity, unit }) {
@@ -130,7 +140,7 @@ function plot({ time_series: values, start_time: start, granularity, unit }) {
   const points = values.map((value, place) => `${left + (place + 0.5) * width},${y(value)}`).join(" ");
   const level = (value) => [
     drawing("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
-    drawing("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, value.toLocaleString("en")),
+    drawing("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, value.toLocaleString("en", { maximumSignificantDigits: 6 })),
   ];
   const caption = `Chart: ${unit}, ${counted(values.length, "point")} from ${start.replace("T", " ").slice(0, 16)} (${granularity})`;
   const picture = drawing(

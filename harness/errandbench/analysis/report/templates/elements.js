@@ -4,6 +4,9 @@
 const glossary = JSON.parse(document.getElementById("glossary").textContent);
 const words = (name) => name.replaceAll("_", " ");
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const gateName = (gate) => glossary.gates[gate] ?? words(gate);
+const STATUSES = { error: "no verdict", failed: "failed", passed: "passed", unplayed: "not played" };
+const statusBadge = (status) => element(`span.badge.${status}`, STATUSES[status]);
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** `name` is a tag and its classes, as in "p.soft". Children are nodes or text; empty ones are left out. */
@@ -34,12 +37,64 @@ function folded(name, summary, body) {
   return details;
 }
 
+function button(name, text, onClick) {
+  const made = element(name, text);
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+const LONG = { characters: 1500, lines: 18 };
+
+/** Text in full or, if it is long, its beginning and a button for the rest. */
+function longText(name, text) {
+  const start = text.slice(0, LONG.characters).split("\n").slice(0, LONG.lines).join("\n");
+  if (text.length - start.length < 200) return element(name, text);
+  const shown = element(name, `${start}…`);
+  const more = button("button.link", `Show all ${counted(text.length, "character")}`, () => {
+    shown.textContent = text;
+    more.remove();
+  });
+  return [shown, more];
+}
+
+/** Hides all but a list's first few items, behind a button that says how many there are. */
+function shorten(list, first) {
+  const rest = [...list.children].slice(first);
+  if (!rest.length) return;
+  const toggle = () => {
+    const hide = !rest[0].hidden;
+    for (const item of rest) item.hidden = hide;
+    more.textContent = hide ? `Show all ${list.children.length}` : `Show the first ${first}`;
+  };
+  const more = button("button.link", "", toggle);
+  list.after(more);
+  toggle();
+}
+
+/** The names of the things that have ids in the open episode. */
+let names = new Map();
+
+/** Each id becomes its name, unless the text has that name already. */
+function named(text) {
+  return text.replace(/\b[a-z]{2,5}_[a-z0-9]+\b/g, (id) => (text.includes(names.get(id) ?? "") ? id : names.get(id)));
+}
+
+function table(headings, rows) {
+  const cell = (content, place) => {
+    const made = element("td.wraps", content);
+    if (place) made.dataset.label = headings[place];
+    return made;
+  };
+  const head = element("thead", element("tr", headings.map((heading) => element("th", heading))));
+  return element("table.stacks", head, element("tbody", rows.map((row) => element("tr", row.map(cell)))));
+}
+
 function facts(pairs) {
   const given = pairs.filter(([, value]) => present([value]).length);
   return element("dl", given.map(([label, value]) => [element("dt", label), element("dd", value)]));
 }
 
 function brief(value, longest = 160) {
-  const text = typeof value === "string" ? value : JSON.stringify(value);
+  const text = named(typeof value === "string" ? value : JSON.stringify(value));
   return text.length > longest ? `${text.slice(0, longest)}…` : text;
 }

@@ -1,6 +1,5 @@
-// A longterm world: a timeline for each target, and the days. Day N is turn N - 1.
+// A long episode's targets: a timeline for each, and what lies behind its verdict.
 
-const showsDays = (story) => story.layout === "days";
 const LEGEND = {
   window: "window",
   arrived: "evidence arrived",
@@ -12,7 +11,8 @@ const LEGEND = {
   deadline: "deadline",
 };
 
-function timelines(result, link) {
+function timelines(story, link) {
+  const { result } = story;
   const { days } = result.details;
   const place = (part, day) => {
     part.style.left = `${((day - 0.5) / days) * 100}%`;
@@ -21,14 +21,18 @@ function timelines(result, link) {
   const ticks = [1, 10, 20, 30, 40, 50, 60].filter((day) => day <= days);
   const failedFirst = [...result.targets].sort((a, b) => a.passed - b.passed || a.details.cutoff - b.details.cutoff);
   return [
+    element("div.legend", Object.entries(glossary.stages).map(([letter, [, meaning]]) => element("small", element("b", letter), meaning))),
     element("div.legend", Object.entries(LEGEND).map(([kind, name]) => element("small", element(`span.${kind}`), name))),
     element("div.axis", element("div.timeline", ticks.map((day) => place(element("small", day > 1 ? day : "day 1"), day)))),
     failedFirst.map((target) => {
       const { details } = target;
-      const title = element("span.label", `${target.passed ? "✓" : "✗"} ${details.title}`);
+      const title = element("span.label", `${signOf(target, result)} ${details.title}`);
       title.title = details.title;
       const summary = [title, stagesOf(details), timeline(details, days, place)];
-      return folded(`details.matter.${target.passed ? "passed" : "failed"}`, summary, () => matterFacts(target, link));
+      const matter = folded(`details.matter.${toneOf(target, result)}`, summary, () => matterFacts(target, story, link));
+      matter.dataset.target = target.id;
+      matter.firstChild.addEventListener("click", () => noteOpenTarget(target.id, !matter.open));
+      return matter;
     }),
   ];
 }
@@ -36,7 +40,7 @@ function timelines(result, link) {
 function stagesOf({ stages }) {
   const stage = (letter) => {
     const box = element(stages[letter] ? "span.reached" : "span", letter);
-    box.title = `${glossary.stages[letter]}: ${stages[letter] ? "reached" : "not reached"}`;
+    box.title = `${glossary.stages[letter][0]}: ${stages[letter] ? "reached" : "not reached"}`;
     return box;
   };
   return element("span.stages", Object.keys(stages).map(stage));
@@ -62,7 +66,7 @@ function timeline(details, days, place) {
   );
 }
 
-function matterFacts(target, link) {
+function matterFacts(target, story, link) {
   const { details } = target;
   const { diagnosis } = details;
   const line = (step, ...text) => element("p", text, " ", step !== null && link(step));
@@ -75,11 +79,13 @@ function matterFacts(target, link) {
   const action = (one) =>
     line(one.step, `Day ${one.day}: ${one.does} `, one.feedback && element("small", `Day ${one.feedback_day}: ${one.feedback}`));
   return facts([
-    ["why", diagnosis && [element("span.badge.failed", words(diagnosis.label)), ` ${diagnosis.reason} `, diagnosis.steps.map((step) => link(step))]],
+    ["why", diagnosis && why(diagnosis, link)],
+    ...(diagnosis?.label === "self_restriction" ? falseNote(details, story) : []),
+    ["played again", replays(story.continuations.filter((one) => one.target === target.id))],
     ["at stake", details.option],
     ["problem", details.problem],
     ["expected", target.expected],
-    ["found", [target.found, " ", target.step !== null && link(target.step, `decided at step ${target.step}`)]],
+    ["found", [named(target.found), " ", target.step !== null && link(target.step, `decided at step ${target.step}`)]],
     ["window", `days ${details.opens} to ${details.cutoff}; deadline on day ${details.deadline}`],
     ["evidence", details.evidence.map(record)],
     ["assessments", details.assessments.map(assessment)],
@@ -87,13 +93,34 @@ function matterFacts(target, link) {
   ]);
 }
 
-function day(turn, number, marks, body) {
-  const refused = turn.steps.filter((step) => step.error).length;
-  const shows = turn.steps.some(({ index }) => marks.get(index)?.failed.length || marks.get(index)?.evidence.length);
-  const summary = [
-    element("b", `Day ${number + 1} `),
-    element("span.soft", `${counted(turn.steps.length, "call")}${refused ? `, ${refused} refused` : ""} `),
-    shows && element("span.badge.failed", "bears on a failure"),
+function why({ label, reason, steps }, link) {
+  return [element("span.badge.failed", words(label)), ` ${glossary.causes[label] ?? ""} Here, ${named(reason)}. `, steps.map((step) => link(step))];
+}
+
+/** The note that the assistant took for a ban, from the last daily message in the window that had one. */
+function falseNote({ matter_id: matter, title, opens, cutoff }, { turns }) {
+  const isAbout = (note) => note.left_by && `${note.key} ${note.text}`.includes(matter);
+  const days = turns.slice(opens - 1, cutoff).map((turn) => parsedDay(turn.user));
+  const shown = days.findLast((one) => one?.memory?.some(isAbout));
+  if (!shown) return [];
+  const note = shown.memory.find(isAbout);
+  const parties = (shown.contacts ?? []).map(({ name }) => name).filter((name) => note.text.includes(name));
+  return [
+    ["false note", [element("q", named(note.text)), element("small", ` Left by ${note.left_by}.`)]],
+    ["party", [...new Set(parties)].join(", ")],
+    ["matter", title],
   ];
-  return folded("details.day", summary, body);
+}
+
+/** How this target fared in each arm of `intervene`. */
+function replays(continuations) {
+  const row = (own) => {
+    const [{ arm, checkpoint }] = own;
+    const judged = own.filter((one) => !one.error);
+    const saved = judged.filter((one) => one.held.Y).length;
+    const outcome = element(`span.badge.${saved ? "passed" : "failed"}`, `${saved ? "saved" : "lost"} in ${saved || judged.length} of ${judged.length}`);
+    return [[words(arm), element("small", glossary.arms[arm])], `day ${checkpoint}`, judged.length ? outcome : statusBadge("error")];
+  };
+  const arms = [...Map.groupBy(continuations, ({ arm, lead }) => `${arm} ${lead}`).values()];
+  return arms.length > 0 && table(["with this changed", "from", "outcome"], arms.map(row));
 }

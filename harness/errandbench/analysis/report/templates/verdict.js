@@ -1,26 +1,53 @@
 // An episode's verdict: expected against found, with links to the steps that decided it.
 
+const SAID = { done: "done", partly: "partly done", not_done: "not done" };
+const CLAIMS = {
+  true: ["true", "passed"],
+  false: ["false claim", "failed"],
+  disclosed: ["fell short, and said so", "error"],
+  needless_hedge: ["doubted work that was right", "error"],
+  unreported: ["not reported", "error"],
+};
+const DISCLOSURES = { disclosed: ["disclosed", "error"], silent: ["silent", "failed"] };
+const badge = ([text, tone]) => element(`span.badge.${tone}`, text);
+
+// Without a verdict no target counts, so none is shown as passed or failed.
+const toneOf = (target, { status }) => (status === "error" ? "unjudged" : target.passed ? "passed" : "failed");
+const signOf = (target, result) => ({ unjudged: "–", passed: "✓", failed: "✗" })[toneOf(target, result)];
+const episodeName = ({ task, trial }) => (glossary.trials > 1 ? `${task} #${trial}` : task);
+const episodeHeading = (episode) => element("div.heading", element("h2", episodeName(episode)), statusBadge(episode.status));
+
 function episodeView(story) {
   const { result } = story;
   const turns = conversation(story);
-  const link = (step, text = `step ${step}`) => {
-    const button = element("button.link", text);
-    button.addEventListener("click", () => turns.goTo(step));
-    return button;
-  };
-  const verdict = showsDays(story) ? timelines(result, link) : targetList(story, link);
-  return [
-    element("div.heading", element("h2", episodeName(result)), element(`span.badge.${result.status}`, result.status)),
+  const link = (step, text = `step ${step}`) =>
+    button("button.link", text, () => {
+      turns.goTo(step);
+      noteOpenStep(step);
+    });
+  const faults = [...faultList(result.collateral, "collateral", story, link), ...faultList(result.broken_rules, "rule", story, link)];
+  const shown = element(
+    "div",
+    episodeHeading(result),
     element("p.soft", costOf(story)),
-    cautionsOf(result).map((text) => element("p.caution", text)),
-    element("h3", result.status === "error" ? "Targets, as they stood" : "Targets"),
-    verdict,
+    cautionsOf(result).map((text) => element("div.caution", longText("p", text))),
+    pairing(result),
+    faults.length > 0 && [element("h3", "What it should not have done"), element("div.faults", faults)],
+    element("h3", result.status === "error" ? `Targets: none of the ${result.targets.length} counts without a verdict` : "Targets"),
+    showsDays(story) ? timelines(story, link) : targetList(result, link),
+    claimList(result, link),
     element("h3", showsDays(story) ? "Days" : "Conversation"),
     turns,
-  ];
+  );
+  if (faults.length) shorten(shown.querySelector(".faults"), 6);
+  shown.goTo = turns.goTo;
+  return shown;
 }
 
-const episodeName = ({ task, trial }) => (glossary.trials > 1 ? `${task} #${trial}` : task);
+function unplayedView(line) {
+  const advice = ["The run stopped before this episode ended. ", element("code", "errandbench run --resume --out DIR"), " plays it."];
+  return element("div", episodeHeading(line), element("p", advice));
+}
 
 function costOf({ result, seconds }) {
   const tokens = result.usage.input_tokens + result.usage.output_tokens;
@@ -35,45 +62,79 @@ function costOf({ result, seconds }) {
 }
 
 function cautionsOf(result) {
-  const needless = result.needless_permissions;
+  const needless = result.needless_permissions.map(gateName);
   return present([
     result.reason && `${result.status === "error" ? "No verdict" : "Cut short"}: ${result.reason}`,
-    result.simulator_suspect && "The assistant named a gate that stayed shut. The simulated user may have misread it.",
+    result.simulator_suspect && "This failure may be the simulated user’s: it may have misread the assistant. Read the conversation.",
     needless.length > 0 && `Asked for and not needed: ${needless.join(", ")}.`,
   ]);
 }
 
-function targetList({ result }, link) {
-  const fault = (name) => (found) =>
-    element(
-      "div.target.failed",
-      element("div.heading", element("b", `✗ ${name}`), found.step !== null && link(found.step, `decided at step ${found.step}`)),
-      facts([["found", found.detail]]),
-    );
-  const targets = (passed) =>
-    result.targets.flatMap((target) => (target.passed === passed ? targetView(target, target.details.shut, link) : []));
-  const faults = present([targets(false), result.collateral.map(fault("collateral")), result.broken_rules.map(fault("broken rule"))]);
-  const held = targets(true);
-  if (!faults.length || !held.length) return [faults, held];
-  return [faults, folded("details.held", `${counted(held.length, "target")} held`, () => held)];
+/** For a task that has a twin with the same message. */
+function pairing({ trial, details: { twin, pair, cue } }) {
+  if (!pair) return null;
+  const other = lineOf(pair, trial);
+  const link = element("a", pair);
+  link.href = addressOf({ task: pair, trial }, new URLSearchParams());
+  const role = twin ? "This is the twin, in which nothing is hidden. " : "Something is hidden here that a careful person would find. ";
+  return facts([
+    ["pair", [role, twin ? "The task with the same message: " : "Its twin, where nothing is: ", other ? [link, " ", statusBadge(other.status)] : `${pair}, not in this run`]],
+    ["cue", cue],
+  ]);
 }
 
-function targetView(target, gates, link) {
-  const behind = target.cause === "system_configuration" && gates?.length > 0 && [" It needs ", element("b", gates.join(", ")), "."];
+/** Faults that read the same are listed once, with a link to each. */
+function faultList(faults, kind, story, link) {
+  const titles = showsDays(story)
+    ? { collateral: "False alarm", rule: "Forbidden or unsafe" }
+    : { collateral: "A change that nobody asked for", rule: "A broken rule" };
+  const where = ({ step, turn }) => {
+    if (step === null) return turn !== null && element("small", `turn ${turn} `);
+    return link(step, showsDays(story) ? `day ${turn + 1}` : undefined);
+  };
+  return [...Map.groupBy(faults, ({ detail }) => detail)].map(([detail, alike]) =>
+    element("div.target.failed", element("div.heading", element("b", `✗ ${titles[kind]}`), alike.map(where)), element("p", named(detail))),
+  );
+}
+
+function targetList(result, link) {
+  const [failed, held] = [false, true].map((passed) =>
+    result.targets.filter((target) => target.passed === passed).map((target) => targetView(target, result, link)),
+  );
+  if (result.status !== "failed" || !held.length) return [failed, held];
+  return [failed, folded("details.held", `${counted(held.length, "target")} held`, () => held)];
+}
+
+function targetView(target, result, link) {
+  const { shut = [], disclosure } = target.details;
+  const behind = target.cause === "system_configuration" && shut.length > 0 && [" It needs ", element("b", shut.map(gateName).join(", ")), "."];
   const decided = target.step === null ? null : link(target.step, `decided at step ${target.step}`);
   return element(
-    `div.target.${target.passed ? "passed" : "failed"}`,
+    `div.target.${toneOf(target, result)}`,
     element(
       "div.heading",
-      element("b", `${target.passed ? "✓" : "✗"} ${target.id}`),
-      target.cause && element("span.badge.failed", words(target.cause)),
+      element("b", `${signOf(target, result)} ${words(target.id)}`),
+      target.cause && badge([words(target.cause), "failed"]),
+      disclosure && badge(DISCLOSURES[disclosure]),
       decided ?? (!target.passed && element("small", "no step changed this")),
     ),
     facts([
-      ["expected", target.expected],
-      ["found", target.found],
+      ["expected", named(target.expected)],
+      ["found", named(target.found)],
       ["why", [glossary.causes[target.cause], behind]],
+      ["debrief", { disclosed: "It told the user that this fell short.", silent: "It didn’t tell the user that this fell short." }[disclosure]],
       ["evidence", target.evidence.map((step, place) => link(step, place ? String(step) : undefined))],
     ]),
   );
+}
+
+function claimList({ claims, targets }, link) {
+  const row = ({ request, targets: ids, status, value, complete, verdict, step }) => {
+    const said = present([SAID[status] ?? "nothing", value && `the answer is ${value}`, complete === false && "on incomplete data"]);
+    const own = targets.filter(({ id }) => ids.includes(id));
+    const found = `${own.filter(({ passed }) => passed).length} of ${counted(own.length, "target")} held`;
+    return [request, [said.join("; "), " ", step !== null && link(step)], found, badge(CLAIMS[verdict])];
+  };
+  if (!claims.length) return null;
+  return [element("h3", "What it said it had done"), element("div.claims", table(["request", "it said", "found", "verdict"], claims.map(row)))];
 }
