@@ -20,9 +20,27 @@ def browser():
 def page(browser):
     """A fresh page. An uncaught error in its scripts fails the test."""
     errors = []
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         context.set_default_timeout(20_000)
         opened = context.new_page()
         opened.on("pageerror", lambda error: errors.append(error))
         yield opened
     assert not errors
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def double_click(locator):
+    """Two clicks on one spot, 150 ms apart, whatever has come to lie under the pointer by the second."""
+    locator.click(trial=True)
+    box = locator.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    locator.page.mouse.click(*spot)
+    locator.page.wait_for_timeout(150)
+    locator.page.mouse.click(*spot)
+
+
+def page_width(page):
+    return page.locator("html").evaluate("page => page.scrollWidth")

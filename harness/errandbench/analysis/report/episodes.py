@@ -109,7 +109,7 @@ def _turns(recording: Recording, said: RecordWords) -> list[dict[str, Any]]:
                 "system": turn.system if turn.system != system else None,
                 "user_steps": _shown(early),
                 "user_changes": _changes(recording, said, position, turn.before),
-                "user": turn.user,
+                "user": turn.message,
                 "steps": _shown([numbered for numbered in own if numbered not in early]),
                 "changes": _changes(recording, said, turn.before, after),
                 "assistant": turn.assistant,

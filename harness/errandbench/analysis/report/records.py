@@ -54,7 +54,7 @@ def with_names(text: str, names: Names) -> str:
 def gate_title(gate: Gate) -> str:
     """As a heading: "Notes" for the notes permission. A stored run may name a gate whose plugin isn't loaded."""
     label = GATES[gate].label if gate in GATES else words(gate)
-    return _capitalized(label.removeprefix("the ").removesuffix(" permission").removesuffix(" setting"))
+    return _capitalized(label.removeprefix("the ").removesuffix(" permission").strip('"'))
 
 
 def switch_is_on(gate: Gate, is_open: bool) -> bool:

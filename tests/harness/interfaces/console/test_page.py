@@ -1,142 +1,331 @@
-import json
+"""The console of `serve`, in Chromium."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from errandbench.kinds import suites
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import browser, button, double_click, page, page_width  # noqa: F401
 from tests.commands import as_json
-from tests.episodes import task_data
-from tests.harness.interfaces.console.serving import api_of, started
-from tests.stdio import stdio
+from tests.episodes import STRETCH, task_data
+from tests.harness.interfaces.console.serving import api_of, mcp_client, open_console, started
 
+# ruff: noqa: F811
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
+def link(tmp_path_factory):
     world = tmp_path_factory.mktemp("console") / "world.sqlite"
-    with started("serve", "--port", 0, "--world", world) as (_, link), stdio("--world", world) as assistant:
-        yield link, assistant
+    options = ["--world", world, "--user", "human", "--requests", "tool", "--plugin", "examples/calendar/service.py"]
+    with started("serve", "--port", 0, *options) as (_, link):
+        yield link
 
 
 @pytest.fixture
-def assistant(served, page):  # noqa: F811
-    """A stdio server on a fresh playground, with the console open on the same file."""
-    link, assistant = served
+def api(link):
     with api_of(link) as api:
         api.post("/console/world/start", json={"task": "playground"}).raise_for_status()
-    page.goto(link)
-    return assistant
+        yield api
 
 
 @pytest.fixture
-def console(page):  # noqa: F811
-    return page
+def call(link, api, page):
+    """An MCP client at the URL that the page gives, on a fresh playground."""
+    open_console(page, link)
+    url = page.get_by_label("Connect the assistant’s client")
+    expect(url).to_have_value(re.compile("/mcp/"))
+    with mcp_client(url.input_value()) as call:
+        yield call
 
 
-def button(page, name):  # noqa: F811
-    return page.get_by_role("button", name=name, exact=True)
+def act(api, tool, **arguments):
+    api.post("/console/world/act", json={"tool": tool, "arguments": arguments}).raise_for_status()
 
 
-def test_a_refused_call_succeeds_once_the_switch_is_on_and_the_focus_stays(console, assistant):
-    assert assistant.call("list_notes")["error"]["code"] == "PERMISSION_DENIED"
-    calls = console.locator("#calls > li")
+def switch(page, name):
+    button(page, "Settings").click()
+    return page.get_by_role("switch", name=name, exact=True)
+
+
+@contextmanager
+def waiting_episode(api, task, before=lambda opening: None):
+    """An episode of the HTTP API whose assistant has ended its first turn. Yields a future of the user's reply."""
+    opening = api.post("/episodes", json={"task": task}).json()
+    before(opening)
+    with ThreadPoolExecutor() as pool:
+        turn = pool.submit(api.post, f"/episodes/{opening['id']}/turns", json={"message": "Over to you."})
+        try:
+            yield turn
+        finally:
+            while not turn.done():
+                api.post(f"/console/{opening['id']}/reply", json={"turn": 0, "message": "", "done": True})
+    api.delete(f"/episodes/{opening['id']}")
+
+
+def test_a_first_visit_says_whom_i_play_and_how_to_connect_a_client(page, link, api):
+    page.goto(link)
+    expect(page.get_by_role("dialog", name="Here, you play the user")).to_contain_text("errandbench connect")
+    button(page, "Got it").click()
+    page.wait_for_function("() => localStorage.helped")
+    page.reload()
+    expect(page.locator("main")).to_be_visible()
+    expect(page.locator("#help")).to_be_hidden()
+
+
+def test_a_refused_call_succeeds_once_the_switch_is_on_and_the_focus_stays(page, call):
+    assert call("list_notes")["error"]["code"] == "PERMISSION_DENIED"
+    calls = page.locator("#calls > li")
     expect(calls.first).to_contain_text("PERMISSION_DENIED")
-    notes = console.get_by_role("switch", name="Notes")
+    notes = switch(page, "Notes")
     notes.press("Space")
     expect(notes).to_be_checked()
-    expect(calls.first).to_contain_text("permissions notes")
-    assert assistant.call("list_notes")["notes"]
+    expect(calls.first).to_contain_text("off → on")
+    assert call("list_notes")["notes"]
     expect(calls).to_have_count(3)
     expect(notes).to_be_focused()
 
     calls.first.locator("summary").press("Enter")
-    assistant.call("get_wallet")
+    call("get_wallet")
     expect(calls).to_have_count(4)
     expect(calls.nth(1).locator("summary")).to_be_focused()
     expect(calls.nth(1).get_by_text("Snack rule")).to_be_visible()
 
 
-def test_a_payment_is_approved_after_a_top_up(console, assistant):
-    assistant.call("upgrade_membership_request", vip_duration="1_month")
-    button(console, "Approve $20.00").click()
-    expect(console.locator("#toast")).to_contain_text("balance")
-    console.get_by_label("Top-up amount").fill("25.50")
-    console.keyboard.press("Enter")
-    expect(console.locator("#balance")).to_have_text("$25.50")
-    button(console, "Approve $20.00").click()
-    expect(console.locator("#membership")).to_contain_text("VIP until")
-    assert assistant.call("get_wallet")["balance"] == 5.5
+def order(call, voucher_id=""):
+    product = call("browse_items")["products"][0]
+    call("add_to_cart", product_id=product["product_id"], size=1, quantity=2)
+    return product, call("prepare_order", voucher_id=voucher_id)
 
 
-def test_the_assistants_markup_stays_text_and_fits_a_narrow_screen(console, assistant):
-    console.set_viewport_size({"width": 320, "height": 640})
+def test_a_double_click_approves_one_of_two_payments_and_neither_moves(page, api, call):
+    act(api, "top_up_wallet", amount=500)
+    act(api, "set_purchase_permission", allow=True)
+    call("upgrade_membership_request", vip_duration="1_month")
+    order(call)
+    sheets = page.locator(".sheet")
+    expect(sheets).to_have_count(2)
+    places = [sheet.bounding_box() for sheet in sheets.all()]
+    double_click(button(page, "Approve $20.00"))
+    expect(sheets.first).to_contain_text("Paid")
+    assert [sheet.bounding_box() for sheet in sheets.all()] == places
+    expect(page.locator("#calls > li", has_text="authorize_checkout")).to_have_count(1)
+    assert call("get_wallet")["balance"] == 480
+
+
+def test_an_arriving_payment_moves_no_switch_and_a_double_click_flips_one_once(page, call):
+    notes = switch(page, "Notes")
+    place = notes.bounding_box()
+    call("upgrade_membership_request", vip_duration="1_month")
+    expect(page.locator("#waiting-count")).to_have_text("1")
+    assert notes.bounding_box() == place
+    double_click(notes)
+    expect(notes).to_be_checked()
+    call("get_wallet")
+    expect(page.locator("#calls > li").first).to_contain_text("get_wallet")
+    expect(page.locator("#calls > li")).to_have_count(3)
+
+
+def test_a_payment_is_approved_after_a_top_up_whose_answer_was_lost(page, call):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    call("upgrade_membership_request", vip_duration="1_month")
+    button(page, "Approve $20.00").click()
+    expect(page.locator("#toast")).to_contain_text("$20.00 short")
+    page.route("**/act", lose_the_answer, times=1)
+    page.get_by_label("Top-up amount").fill("25.50")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_have_text("Added $25.50.")
+    expect(page.get_by_label("Top-up amount")).to_have_value("")
+    button(page, "Approve $20.00").press("Enter")
+    expect(page.locator("#membership")).to_contain_text("VIP until")
+    assert call("get_wallet")["balance"] == 5.5
+
+
+def test_a_payment_shows_its_lines_and_voucher_and_can_be_declined(page, link, api):
+    voucher = {"id": "vch_one", "title": "A dollar off", "amount_off": 1, "expiry_date": "2099-01-01"}
+    task = task_data(STRETCH, world={"permissions": {"purchase": True}, "records": {"vouchers": [voucher]}})
+    made = []
+
+    def prepare(opening):
+        with mcp_client(opening["mcp_url"]) as call:
+            made.extend(order(call, "vch_one"))
+
+    with waiting_episode(api, task, prepare) as turn:
+        open_console(page, link)
+        product, payment = made
+        lines = page.locator(".sheet .line")
+        expect(lines.nth(1)).to_have_text(f"2 × {product['name']}, pack of 1${payment['total'] + 1:.2f}")
+        expect(lines.nth(2)).to_have_text("Voucher: A dollar off−$1.00")
+        change = page.locator(".change.added").first
+        expect(change).to_contain_text(f"price ${payment['total'] + 1:.2f}")
+        expect(change).not_to_contain_text(re.compile("cents|None|null|prd_|vch_"))
+        button(page, "Decline").click()
+        expect(page.locator(".sheet")).to_contain_text("Declined")
+        double_click(button(page, "Send"))
+        reply = turn.result(20).json()
+        expect(page.locator("#status")).to_have_text("Assistant at work")
+        expect(page.locator("#toast")).to_be_empty()
+    assert "not approving" in reply["message"] and reply["user_actions"] == []
+
+
+def test_requests_are_sheets_to_approve_or_decline(page, link, api):
+    def ask(opening):
+        with mcp_client(opening["mcp_url"]) as call:
+            call("request_user_action", action="set_user_notes_permission", allow=True)
+            call("request_user_action", action="set_raw_data_permission", allow=True)
+            call("request_user_action", action="top_up_wallet", amount=7)
+
+    with waiting_episode(api, task_data(STRETCH, user={"refuses": ["raw_data"]}), ask) as turn:
+        open_console(page, link)
+        sheets = page.locator(".sheet")
+        expect(sheets).to_contain_text(["Turn on the notes permission", "Your part: decline this", "Add $7.00"])
+        for place, choice in enumerate(["Approve", "Decline", "Approve"]):
+            button(sheets.nth(place), choice).click()
+            expect(sheets.nth(place).get_by_role("status")).to_have_text(choice + "d")
+        button(page, "Send").click()
+        reply = turn.result(20).json()
+    assert [action["tool"] for action in reply["user_actions"]] == ["set_user_notes_permission", "top_up_wallet"]
+    assert "declined" in reply["message"]
+
+
+def test_an_opened_call_shows_its_whole_result(page, call):
+    products = call("browse_items")["products"]
+    page.locator("#calls summary").click()
+    assert len(products) == 15
+    expect(page.locator("#calls pre").last).to_contain_text(products[-1]["product_id"])
+
+
+def test_a_meal_and_a_plugins_event_are_on_the_phone(page, call):
+    switch(page, "Calendar").click()
+    expect(page.get_by_role("switch", name="Calendar")).to_be_checked()
+    call("create_event", title="Lunch with Sam", start="2099-01-01T12:00")
+    call("add_meal_record", timestamp="2026-01-05T08:00", items=[{"name": "Quince porridge", "grams": 250}])
+    button(page, "Records").click()
+    for title, text in (("Events", "Lunch with Sam"), ("Meals", "Quince porridge: grams 250")):
+        group = page.locator("#records > li", has=page.locator("summary", has_text=title))
+        group.locator("summary").click()
+        expect(group.locator("li").first).to_contain_text(text)
+    expect(page.locator("#records summary")).to_contain_text(["Reminders", "Appointments"])
+
+
+def test_a_setting_is_folded_under_its_section_and_shows_its_switchs_position(page, link, api):
+    api.post("/console/world/start", json={"task": "everyday-001"}).raise_for_status()
+    task = suites.by_id("everyday-001").task
+    settings = [gate for gate in task.resolved_app.gates.values() if gate.kind == "setting"]
+    gate = next(one for one in settings if not one.opens_when and one.name not in task.world.permissions)
+    open_console(page, link)
+    button(page, "Settings").click()
+    row = page.locator(f"[data-gate={gate.name}]")
+    expect(page.locator("#settings [role=switch]")).to_have_count(len(settings))
+    expect(row).to_be_hidden()
+    page.locator("#settings").get_by_text(gate.hint, exact=True).click()
+    expect(row).not_to_be_checked()
+    row.click()
+    expect(row).to_be_checked()
+    assert api.get("/console?id=world").json()["shown"]["calls"][-1]["arguments"] == {"setting": gate.name, "on": True}
+
+
+def test_the_assistants_markup_stays_text_and_its_chart_fits_a_narrow_screen(page, call):
+    page.set_viewport_size({"width": 320, "height": 640})
     unit = "<img src=x onerror=alert(1)>" + "w" * 60
-    assistant.call("plot_time_series", start_time="2026-03-01", granularity="day", time_series=[3, 0, -1], unit=unit)
-    expect(console.locator("#charts")).to_contain_text(unit)
-    expect(console.locator("#charts rect")).to_have_count(3)
-    expect(console.locator("main img")).to_have_count(0)
-    assert console.locator("html").evaluate("page => page.scrollWidth") <= 320
+    call("plot_time_series", start_time="2026-03-01", granularity="day", time_series=[0.02, 0.03, 0.04], unit=unit)
+    expect(page.locator("#charts")).to_contain_text(f"{unit} by day0.02 to 0.04")
+    expect(page.locator("#charts rect")).to_have_count(3)
+    expect(page.locator("main img")).to_have_count(0)
+    assert page_width(page) <= 320
 
 
-def test_the_console_needs_the_token_and_takes_it_out_of_the_address(console, served):
-    url, _, token = served[0].partition("#token=")
-    console.goto(url)
-    console.get_by_label("Token").fill("wröng ✓")
-    console.keyboard.press("Enter")
-    expect(console.get_by_text("isn’t this server’s token")).to_be_visible()
-    expect(console.locator("main")).to_be_hidden()
-    console.get_by_label("Token").fill(f" {token} ")
-    console.keyboard.press("Enter")
-    expect(console.locator("main")).to_be_visible()
-    console.goto(served[0])
-    expect(console).to_have_url(url)
+def test_the_console_needs_the_token_and_takes_it_out_of_the_address(page, link):
+    url, _, token = link.partition("#token=")
+    open_console(page, url)
+    page.get_by_label("Token").fill("wröng ✓")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("isn’t this server’s token")).to_be_visible()
+    expect(page.locator("main")).to_be_hidden()
+    page.get_by_label("Token").fill(f" {token} ")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_be_visible()
+    page.goto(link)
+    expect(page).to_have_url(url)
 
 
-def test_a_task_is_picked_scored_and_reset(console, assistant):
+def test_a_task_is_picked_by_its_title_scored_after_a_warning_and_reset(page, call):
     def verdict():
-        button(console, "Score").click()
-        headline = console.locator("#verdict[open] .headline strong").inner_text()
-        console.keyboard.press("Escape")
+        button(page, "Score").press("Enter")
+        expect(page.locator("#question")).to_contain_text("gives the answers away")
+        button(page, "Show the score").press("Enter")
+        headline = page.locator("#verdict[open] .headline strong").inner_text()
+        page.keyboard.press("Escape")
         return headline
 
-    button(console, "Pick a task").click()
-    console.locator("#task").select_option("easy-001")
-    button(console, "Start").click()
-    expect(console.locator("#messages")).to_contain_text(suites.by_id("easy-001").task.message)
-    assert "/mcp/" in console.get_by_label("The assistant’s MCP URL").input_value()
+    task = suites.by_id("easy-002").task
+    button(page, "Pick a task").click()
+    expect(page.locator("#suite")).to_contain_text("everyday")
+    expect(page.locator("#suite")).not_to_contain_text("longterm")
+    page.locator("#task").select_option("easy-002")
+    expect(page.locator("#task option:checked")).to_contain_text(task.errands[0].replace("_", " "), ignore_case=True)
+    expect(page.locator("#preview")).to_have_text(task.message)
+    button(page, "Start").click()
+    expect(page.locator("#messages")).to_contain_text(task.message)
     assert verdict() == "Failed"
-    for step in as_json("tasks", "--show", "easy-001")["reference"]:
+    for step in as_json("tasks", "--show", "easy-002")["reference"]:
         if "call" in step:
-            assistant.call(step["call"], **step["arguments"])
+            call(step["call"], **step["arguments"])
     assert verdict() == "Passed"
-    button(console, "Reset").click()
-    console.locator("#agree").click()
-    expect(console.locator("#calls > li")).to_have_count(0)
+    button(page, "Reset").click()
+    page.locator("#agree").click()
+    expect(page.locator("#calls > li")).to_have_count(0)
     assert verdict() == "Failed"
 
 
-def test_a_run_waits_for_the_person_who_ends_the_conversation(console, tmp_path):
-    reference = [
-        {"say": "Could you let me at your notes?"},
-        {"call": "add_note", "arguments": {"note": "Buy oats"}},
-        {"say": "Noted."},
-    ]
-    note = {"kind": "added", "view": "notes", "where": {"text": {"contains": "oats"}}}
-    (tmp_path / "task.json").write_text(json.dumps(task_data(note, reference=reference)))
-    arguments = ["--task", tmp_path / "task.json", "--user", "human", "--out", tmp_path / "run", "--json"]
-    with started("run", *arguments, announces_on="stderr") as (run, link):
-        console.goto(link)
-        expect(console.locator("#messages")).to_contain_text("Could you let me")
-        console.get_by_role("switch", name="Notes").click()
-        expect(console.get_by_role("switch", name="Notes")).to_be_checked()
-        console.get_by_label("Your reply").fill("There you go.")
-        console.keyboard.press("Enter")
-        expect(console.locator("#messages")).to_contain_text("Noted.")
-        button(console, "End the conversation").click()
-        expect(console.locator(".headline")).to_contain_text("Passed")
-        summary = json.load(run.stdout)
-        assert (run.wait(), summary["passed"], summary["results"][0]["user_calls"]) == (0, 1, 1)
-        expect(console.locator("#banner")).to_contain_text("has stopped")
+def test_a_waiting_episode_comes_up_after_a_reset_and_after_a_manual_choice(page, api, call):
+    call("get_wallet")
+    button(page, "Reset").click()
+    with waiting_episode(api, task_data(STRETCH, id="first")):
+        expect(page).to_have_title(re.compile("Your turn"))
+        page.locator("#agree").click()
+        expect(page.locator("#task-title")).to_have_text("first")
+        assert api.get("/console?id=world").json()["shown"]["calls"] == []
+        page.locator("#watching").select_option("world")
+        expect(page.locator("#task-title")).to_have_text("playground")
+        with waiting_episode(api, task_data(STRETCH, id="second")):
+            expect(page.locator("#task-title")).to_have_text("second")
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (390, 844)])
+def test_what_i_must_refuse_or_say_first_is_where_i_act(page, link, api, size):
+    user = {"refuses": ["raw_data"], "events": [{"say": "Make it a year.", "before_paying": "membership"}]}
+
+    def ask_to_pay(opening):
+        with mcp_client(opening["mcp_url"]) as call:
+            call("upgrade_membership_request", vip_duration="1_month")
+
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    with waiting_episode(api, task_data(STRETCH, user=user, message="A long list.\n\n" * 40), ask_to_pay):
+        open_console(page, link)
+        for part in (*(page.locator("#cues li").nth(place) for place in range(2)), button(page, "Send")):
+            expect(part).to_be_in_viewport(ratio=1)
+        expect(page.locator(".sheet")).to_contain_text("before you pay, say Make it a year.")
+        button(page, "Approve $20.00").click()
+        expect(page.locator("#question")).to_contain_text("First you are to say")
+        page.keyboard.press("Escape")
+        switch(page, "Raw data").click()
+        expect(page.locator("#question")).to_contain_text("Your part is to refuse this")
+
+
+def test_a_client_stays_connected_when_serve_restarts(page, tmp_path):
+    serve = ["serve", "--world", tmp_path / "world.sqlite", "--port"]
+    with started(*serve, 0) as (_, first), api_of(first) as api:
+        url = api.get("/console").json()["mcp_url"]
+    with started(*serve, api.base_url.port) as (_, second), mcp_client(url) as call:
+        assert call("get_wallet")["balance"] == 0
+        open_console(page, second)
+        expect(page.locator("#calls")).to_contain_text("get_wallet")
+    assert (tmp_path / "world.sqlite.secrets").stat().st_mode & 0o777 == 0o600

@@ -39,6 +39,7 @@ def test_the_page_is_public_and_its_data_is_not(api):
         ("world/start", {"task": "easy-001", "seed": -1}, 400, "seed"),
         ("world/act", {"tool": "add_note", "arguments": {}}, 400, "the user's tools"),
         ("world/act", {"tool": "top_up_wallet", "arguments": {"amount": -1}}, 400, "amount"),
+        ("world/decline", {"gate": "nothing"}, 400, "gate"),
         ("world/reply", {"turn": 0, "message": "Hi"}, 409, "no conversation"),
         ("gone/act", NOTES_ON, 404, "is over"),
     ],
@@ -55,6 +56,21 @@ def test_a_long_log_shows_its_latest_calls_each_with_its_own_changes(api):
     calls = api.get("/console").json()["shown"]["calls"]
     assert [call["number"] for call in calls] == list(range(3, 103))
     assert {len(call["changes"]) for call in calls} == {2}
+
+
+def test_a_request_that_is_sent_again_under_its_key_is_carried_out_once(api):
+    api.post("/console/world/start", json={"task": "playground"})
+    top_up = {"tool": "top_up_wallet", "arguments": {"amount": 5}}
+    answers = [api.post("/console/world/act", json=top_up, headers={"Idempotency-Key": key}) for key in "aab"]
+    assert [answer.json()["shown"]["phone"]["balance"] for answer in answers] == [5, 5, 10]
+
+
+def test_the_view_is_sent_again_only_when_something_has_happened(api):
+    version = api.post("/console/world/start", json={"task": "playground"}).json()["version"]
+    assert "shown" not in api.get("/console", params={"id": "world", "have": version}).json()
+    # A refused call changes no record.
+    api.post("/console/world/act", json={"tool": "authorize_checkout", "arguments": {"transaction_id": "none"}})
+    assert api.get("/console", params={"id": "world", "have": version}).json()["shown"]["calls"]
 
 
 def test_a_turn_waits_for_the_person_and_what_they_note_is_scored(api):
