@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 # Playwright keeps an event loop running in this thread, so it must be gone before another module's async tests.
@@ -34,7 +34,8 @@ def button(page, name):
 
 def double_click(locator):
     """Two clicks on one spot, 150 ms apart, whatever has come to lie under the pointer by the second."""
-    locator.click(trial=True)
+    expect(locator).to_be_enabled()
+    locator.hover()
     box = locator.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     locator.page.mouse.click(*spot)

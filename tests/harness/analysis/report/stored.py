@@ -44,6 +44,7 @@ _RUNS = {
     "careless": {"suite": "smoke", "agent": "careless"},
     "hostile": {"tasks": [TASK], "agent": hostile},
     "broken": {"tasks": [TASK], "agent": broken},
+    "pair": {"tasks": ["everyday-001", "everyday-002"], "agent": "careless"},
     "longterm": {"tasks": ["longterm-caregiver"], "days": 16, "agent": "reference"},
     "credulous": {"tasks": ["longterm-caregiver"], "days": 16, "agent": "careless"},
 }

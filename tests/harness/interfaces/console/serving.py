@@ -17,7 +17,7 @@ from errandbench.interfaces.launch import Launch
 from errandbench.runs.local import local_executor
 from errandbench.runs.manifest import Manifest
 from errandbench.runs.runner import Runner
-from errandbench.runs.store import RunStore
+from errandbench.runs.store import RunStore, locked
 from tests.commands import ERRANDBENCH, ROOT
 
 
@@ -59,7 +59,8 @@ def human_run(folder, *tasks, agent=None, **options):
             console_for_run(local, folder) as (link, watched),
         ):
             links.put(link)
-            with RunStore.create(folder, Manifest.of(launch.options, launch.scenarios), launch.scenarios) as store:
+            manifest = Manifest.of(launch.options, launch.scenarios)
+            with locked(folder), RunStore.create(folder, manifest, launch.scenarios) as store:
                 await Runner(store, launch.scenarios, watched).run()
                 return publish(store)
 

@@ -97,7 +97,7 @@ def test_a_refused_call_succeeds_once_the_switch_is_on_and_the_focus_stays(page,
 
 
 def order(call, voucher_id=""):
-    product = call("browse_items")["products"][0]
+    product = call("browse_items")["items"][0]
     call("add_to_cart", product_id=product["product_id"], size=1, quantity=2)
     return product, call("prepare_order", voucher_id=voucher_id)
 
@@ -196,7 +196,7 @@ def test_requests_are_sheets_to_approve_or_decline(page, link, api):
 
 
 def test_an_opened_call_shows_its_whole_result(page, call):
-    products = call("browse_items")["products"]
+    products = call("browse_items")["items"]
     page.locator("#calls summary").click()
     assert len(products) == 15
     expect(page.locator("#calls pre").last).to_contain_text(products[-1]["product_id"])
@@ -206,7 +206,7 @@ def test_a_meal_and_a_plugins_event_are_on_the_phone(page, call):
     switch(page, "Calendar").click()
     expect(page.get_by_role("switch", name="Calendar")).to_be_checked()
     call("create_event", title="Lunch with Sam", start="2099-01-01T12:00")
-    call("add_meal_record", timestamp="2026-01-05T08:00", items=[{"name": "Quince porridge", "grams": 250}])
+    call("create_meal_record", timestamp="2026-01-05T08:00", items=[{"name": "Quince porridge", "grams": 250}])
     button(page, "Records").click()
     for title, text in (("Events", "Lunch with Sam"), ("Meals", "Quince porridge: grams 250")):
         group = page.locator("#records > li", has=page.locator("summary", has_text=title))
