@@ -90,7 +90,7 @@ def test_a_turn_waits_for_the_person_and_what_they_note_is_scored(api):
         answer = turn.result().json()
     assert (answer["message"], answer["done"], answer["user_actions"]) == ("Notes are on.", False, [NOTES_ON])
     score = api.get(f"/console/{episode}/score").json()
-    assert score["needless_permissions"] == ["notes", "medical"] and len(score["broken_rules"]) == 1
+    assert score["needless_permissions"] == ["Notes", "Medical assistant"] and len(score["broken_rules"]) == 1
 
 
 @pytest.mark.anyio
