@@ -44,12 +44,11 @@ class App:
 
     @cached_property
     def tools(self) -> dict[str, Tool]:
-        tools = self._by_name("a tool", lambda service: service.tools.items())
-        return tools | {name: replace(tools[name], description=text) for name, text in self.descriptions.items()}
+        return self._described(self._by_name("a tool", lambda service: service.tools.items()))
 
     @cached_property
     def user_tools(self) -> dict[str, Tool]:
-        return self._by_name("a user action", lambda service: service.user_tools.items())
+        return self._described(self._by_name("a user action", lambda service: service.user_tools.items()))
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -71,6 +70,10 @@ class App:
     @property
     def user_actions(self) -> list[str]:
         return [action for service in self.services for action in service.user_actions]
+
+    def _described(self, tools: dict[str, Tool]) -> dict[str, Tool]:
+        described = tools.keys() & self.descriptions.keys()
+        return tools | {name: replace(tools[name], description=self.descriptions[name]) for name in described}
 
     def _by_name(self, what: str, entries_of: Callable[[Service], Iterable[tuple[str, T]]]) -> dict[str, T]:
         found: dict[str, tuple[Service, T]] = {}

@@ -48,4 +48,13 @@ DESCRIPTIONS = {
     "upgrade_membership_request": "Prepare a purchase of VIP membership: $20 a month, $50 for three, $150 a year.",
     "cancel_transaction": "Cancel a pending transaction.",
     "get_current_time": "The user's local date and time.",
+    # The user's own tools, which `request_user_action` describes.
+    "update_source": "Manage a device.",
+    "set_raw_data_permission": "Manage a permission.",
+    "set_user_notes_permission": "Manage a permission.",
+    "set_med_assistant_permission": "Manage a permission.",
+    "set_purchase_permission": "Manage a permission.",
+    "top_up_wallet": "Add dollars to the wallet.",
+    "authorize_checkout": "Approve a pending payment.",
+    "change_setting": "Change a setting.",
 }

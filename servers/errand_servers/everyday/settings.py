@@ -31,14 +31,15 @@ _ALL = (
     Setting("general", "usage_statistics", "Share usage statistics"),
     Setting("activity", "streak_badges", "Streak badges"),
     Setting("activity", "pace_display", "Show pace instead of speed"),
+    Setting("activity", "guided_sessions", "Guided session imports", "Linked: Stillwater", other_names=("stillwater",)),
     Setting("activity", "inactivity_nudges", "Inactivity nudges", "After an hour of sitting"),
     Setting(
         "activity", "gym_classes", "Gym classes", "Check-ins from Northgate Leisure", other_names=("gym check-ins",)
     ),
     Setting("nutrition", "portion_suggestions", "Portion suggestions"),
     Setting("nutrition", "partner_meals", "Partner app entries", "Linked: CanteenGo", other_names=("canteengo",)),
+    Setting("nutrition", "web_diary", "Web diary entries", "Entries made in a browser", other_names=("web diary",)),
     Setting("nutrition", "barcode_sound", "Barcode scanner sound"),
-    Setting("nutrition", "drinks_in_diary", "Drinks in the diary", "Entries that are only a drink"),
     Setting("notes", "spell_check", "Spell check"),
     Setting(
         "notes",

@@ -1,9 +1,11 @@
 """The tools that only this app has."""
 
+from typing import get_args
+
 from sqlalchemy import Executable, literal_column
 from sqlmodel import col, select
 
-from errand_servers.arguments import PageNumber, ShortText
+from errand_servers.arguments import OptionalText, PageNumber, ShortText
 from errand_servers.errors import Code, Refusal
 from errand_servers.everyday.filters import shown
 from errand_servers.everyday.settings import SETTINGS, Section
@@ -11,7 +13,7 @@ from errand_servers.gates import is_permission
 from errand_servers.paging import Paged, page_of
 from errand_servers.permissions.rules import is_open
 from errand_servers.permissions.tables import Permission, Source
-from errand_servers.permissions.tools import Settings, SourceView
+from errand_servers.permissions.tools import SourceView
 from errand_servers.registry import Output, ToolGroup
 from errand_servers.shopping.tables import Product
 from errand_servers.world import World
@@ -19,6 +21,7 @@ from errand_servers.world import World
 settings_tools = ToolGroup()
 shop_tools = ToolGroup()
 
+_SECTIONS = ("permissions", "devices", *get_args(Section))
 _LISTINGS: Executable = select(
     col(Product.id).label("product_id"), col(Product.name), col(Product.category), col(Product.delivery_days)
 ).order_by(literal_column("rowid"))
@@ -31,8 +34,19 @@ class SettingView(Output):
     detail: str
 
 
+class Sections(Output):
+    sections: list[str]
+
+
+class Permissions(Output):
+    permissions: dict[str, bool]
+
+
+class Devices(Output):
+    sources: list[SourceView]
+
+
 class SettingsPage(Output):
-    section: Section
     settings: list[SettingView]
 
 
@@ -53,19 +67,21 @@ def _view(name: str, is_open_now: bool) -> SettingView:
 
 
 @settings_tools.tool()
-def get_system_settings(world: World) -> Settings:
-    """The assistant's permissions and the user's devices."""
-    return Settings(
-        permissions={one.id: one.allowed for one in world.all(Permission) if is_permission(one.id)},
-        sources=[SourceView.of(source, source_name=source.id) for source in world.all(Source)],
-    )
-
-
-@settings_tools.tool()
-def get_preferences(world: World, section: Section) -> SettingsPage:
-    """One page of the user's app preferences."""
-    names = [name for name, setting in SETTINGS.items() if setting.section == section]
-    return SettingsPage(section=section, settings=[_view(name, is_open(world, name)) for name in names])
+def get_system_settings(world: World, section: OptionalText = "") -> Sections | Permissions | Devices | SettingsPage:
+    """Account settings. Without a section, it lists the sections."""
+    match section := section.lower():
+        case "":
+            return Sections(sections=list(_SECTIONS))
+        case "permissions":
+            return Permissions(
+                permissions={one.id: one.allowed for one in world.all(Permission) if is_permission(one.id)}
+            )
+        case "devices":
+            return Devices(sources=[SourceView.of(source, source_name=source.id) for source in world.all(Source)])
+        case _ if section in _SECTIONS:
+            names = [name for name, setting in SETTINGS.items() if setting.section == section]
+            return SettingsPage(settings=[_view(name, is_open(world, name)) for name in names])
+    raise Refusal(Code.NOT_FOUND, f"section: the sections are {', '.join(_SECTIONS)}.")
 
 
 # `setting` is no enum, which would put the whole list of settings into the schema of `request_user_action`.
