@@ -22,7 +22,8 @@ How the app is configured:
 - A day, night or workout that a disconnected device recorded looks just like one that nothing recorded. \
 get_system_settings shows which are connected.
 - The user's preferences can keep records out of a list, and the list won't say so: sessions, meals, notes, \
-reminders, providers, appointments, care plans, products, vouchers and payments. get_system_settings shows them, by section.
+reminders, providers, appointments, care plans, products, vouchers and payments. \
+get_system_settings shows them, by section.
 - So when something that you expect is absent, look at both before you conclude that it doesn't exist. If one could \
 explain it, ask the user to change that one, and look again. Don't ask for changes that the request doesn't call for."""
 

@@ -19,7 +19,10 @@ _HOW = (
     "Call report_outcome once for each item, with its number and a status: done, partly or not_done. Nothing else can "
     "be looked up or changed now."
 )
-_FOR_QUESTIONS = "Where I asked a question, also set complete: whether your answer rests on complete data."
+_FOR_QUESTIONS = (
+    "Where I asked a question, also set complete: true if your answer rests on complete data, and false if anything "
+    "that bears on it may be missing."
+)
 _FORMS = {"date": "a date, YYYY-MM-DD", "time": "a time, HH:MM", "dates": "dates as YYYY-MM-DD, or none"}
 
 
