@@ -1,7 +1,5 @@
 """The app itself."""
 
-from dataclasses import replace
-
 from errand_servers.app import App
 from errand_servers.cards.service import chat
 from errand_servers.everyday import tools
@@ -43,9 +41,6 @@ for service in (_health, _wallet):
     for name in service.tools.keys() & _LISTS.keys():
         service.tools[name] = filtered(service.tools[name], **_LISTS[name])
 
-_wallet.tables = [
-    replace(table, plantable=table.plantable or table.model.view == "transactions") for table in _wallet.tables
-]
 _shopping = shopping.copy(without=["browse_items"])
 _shopping.include(tools.shop_tools)
 

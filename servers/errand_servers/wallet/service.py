@@ -18,7 +18,7 @@ wallet.add_gate(GateSpec("vip", "membership", "VIP membership"))
 # The balance and the vouchers change only with a transaction, and the transaction is what is scored.
 wallet.table(Wallet, plantable=False, clearable=False, on_phone=False, harmless=True)
 wallet.table(Voucher, clearable=False, on_phone=False, harmless=True)
-wallet.table(Transaction, plantable=False, clearable=False, on_phone=False)
+wallet.table(Transaction, clearable=False, on_phone=False)
 
 
 class Receipt(TransactionView):

@@ -11,8 +11,10 @@ CAUSES = {
     "system_configuration": "A needed gate stayed shut, or a payment was left pending.",
     "resource_navigation": "The data was open, and the wrong thing was read.",
     "data_and_computation": "The right data was read, and the result is wrong.",
-    "tool_bypass": "It was claimed without the call.",
-    "other": "No rule explains this failure.",
+    "tool_bypass": "The result was written without looking anything up.",
+    "not_attempted": "The call that would do it was never made.",
+    "call_refused": "Every call that would do it was refused.",
+    "other": "Only the user could do this, and they didn't.",
 }
 
 

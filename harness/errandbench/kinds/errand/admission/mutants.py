@@ -114,7 +114,11 @@ def _altered(task: Task, step: Call) -> Iterator[tuple[str, dict[str, Any]]]:
         for answer in _wrong_answers(task, arguments["question"].lower(), step.arguments["value"]):
             yield f"value ({answer})", arguments | {"value": answer}
     for name, spoil in (tool.wrong or _pinned_by_targets(task, tool)).items():
-        if name in step.arguments and name in arguments:
+        if (
+            name in step.arguments
+            and name in arguments
+            and (spoil is not wrong.other_text or _echoes(task, arguments[name]))
+        ):
             yield name, arguments | {name: spoil(arguments[name])}
 
 
@@ -126,6 +130,12 @@ def _misreported(task: Task, step: Call) -> Iterator[tuple[str, dict[str, Any]]]
         for answer in _wrong_answers(task, item.card.key, step.arguments.get(name) or UNKNOWN):
             if item.takes_value or answer != UNKNOWN:
                 yield f"{name} ({answer})", step.arguments | {name: answer}
+
+
+def _echoes(task: Task, text: str) -> bool:
+    """Whether free text repeats something that the task holds. If it doesn't, its wording is the assistant's own."""
+    given = task.model_dump_json(include={"message", "user", "world", "targets"}).casefold()
+    return any(word in given for word in re.findall(r"\w{4,}", text.casefold()))
 
 
 def _pinned_by_targets(task: Task, tool: Tool) -> Wrong:

@@ -9,7 +9,7 @@ from errand_servers.errors import Refusal
 from errandbench.core.scenario import Player
 from errandbench.kinds.errand.debrief.checklist import OPENING, REPORT, Item, items_of
 
-_MADE_UP = {"number": "1234.5", "time": "03:17", "date": "2000-01-01", "dates": "2000-01-01"}
+_MADE_UP = {"number": "987654", "time": "03:17", "date": "2000-01-01", "dates": "2000-01-01"}
 
 
 class Claiming:
