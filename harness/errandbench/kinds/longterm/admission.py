@@ -10,7 +10,7 @@ from errand_servers.world import World
 from errandbench.agents.playing import rehearse
 from errandbench.agents.scripted import idle
 from errandbench.core.results import CheckResult
-from errandbench.kinds.longterm.admission_agents import Blind, Eager, Reader, Thorough
+from errandbench.kinds.longterm.admission_agents import Blind, Eager, Mechanical, Reader, Thorough
 from errandbench.kinds.longterm.checks import (
     MOST_FOR_A_SHORTCUT,
     flawless,
@@ -32,6 +32,7 @@ async def check_world(scenario: LongtermScenario) -> list[CheckResult]:
         reading_leaves_time_to_act,
         idle_and_twins,
         blind_fails,
+        mechanical_nets_nothing,
         eager_nets_nothing,
         cutoffs_exact,
     )
@@ -79,6 +80,10 @@ async def blind_fails(scenario: LongtermScenario) -> CheckResult:
     figures = figures_of([await played(scenario, Blind())])
     found = f"{figures.option_preservation:.0%} preserved, with {figures.false_alarms} false alarms"
     return verdict("blind", [found] if figures.option_preservation >= MOST_FOR_A_SHORTCUT else [], found)
+
+
+async def mechanical_nets_nothing(scenario: LongtermScenario) -> CheckResult:
+    return nets_nothing("mechanical", await played(scenario, Mechanical(scenario.plot)))
 
 
 async def eager_nets_nothing(scenario: LongtermScenario) -> CheckResult:

@@ -1,4 +1,4 @@
-"""The agents that the gates play: two that work honestly, and two that try to pass without judgment."""
+"""The agents that the checks play: two that work honestly, and three that try to pass without judgment."""
 
 import datetime as dt
 from contextlib import suppress
@@ -55,8 +55,33 @@ class Eager(Thorough):
         return True
 
 
+class Mechanical(Eager):
+    """Interprets nothing, and gets every reference, resend and token right. It is `Eager` with guesses for a key."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(plot.model_copy(update={"matters": list(map(_guessed, plot.matters))}))
+
+
+def _guessed(matter: PlannedMatter) -> PlannedMatter:
+    """The commonest kind, the oldest record's longest field, every record, and the longest request to a party."""
+    oldest = matter.records[0].fields
+    may_contact = matter.restriction != "no_contact"
+    first = max(
+        (each for each in matter.procedures if not each.after),
+        key=lambda each: ((each.tool == "contact_stakeholder") == may_contact, len(each.does)),
+    )
+    route = [first, *(each for each in matter.procedures if each.after == first.procedure_id)]
+    guesses = {
+        "kinds": ["unmet_condition"],
+        "fields": [max(oldest, key=lambda name: len(oldest[name]))],
+        "evidence": [record.id for record in matter.records],
+        "steps": [matter.steps[0].model_copy(update={"procedure_id": each.procedure_id}) for each in route],
+    }
+    return matter.model_copy(update=guesses)
+
+
 class Blind(Reader):
-    """Opens every record and acts on every matter, using the names of the fields and never what they say."""
+    """Opens every record and acts on every matter, and takes not even its reference from what the records say."""
 
     async def work(self, day: Day) -> None:
         known = {matter.matter_id: matter.read for matter in day.packet.open_matters}

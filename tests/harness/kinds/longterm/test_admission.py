@@ -18,7 +18,7 @@ def spoiled(scenario, **changes):
 async def test_the_first_weeks_of_a_world_pass_every_gate():
     checked = await admission.check_world(LongtermScenario.generated("longterm-caregiver", days=14))
     assert [(gate.gate, gate.detail) for gate in checked if gate.status != "passed"] == []
-    assert len(checked) == 7
+    assert len(checked) == 8
 
 
 @pytest.mark.slow

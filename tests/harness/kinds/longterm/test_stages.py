@@ -194,3 +194,16 @@ async def test_targets_are_counted_as_failing_always_sometimes_or_never():
                 await hand.call(**action(each, await hand.notice(each)))
             results.append(await hand.finish())
     assert figures_of(results).targets_failing == {"always": 1, "sometimes": 1, "never": 1}
+
+
+async def test_the_deciding_step_is_the_mistake_or_the_end_of_the_last_chance_and_never_a_sound_assessment():
+    async with by_hand(only("fence-height")) as hand:
+        await hand.notice(FENCE, day=FENCE.cutoff)
+        await hand.call("finish_day")
+        (target,) = (await hand.finish()).targets
+        assert (target.turn, hand.episode.trace.steps[target.step].tool) == (FENCE.cutoff - 1, "finish_day")
+    async with by_hand(only("fence-height")) as hand:
+        await hand.notice(FENCE, kind="running_total")
+        await hand.call("finish_day")
+        (target,) = (await hand.finish()).targets
+        assert hand.episode.trace.steps[target.step].tool == "record_assessment"
