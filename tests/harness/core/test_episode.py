@@ -35,12 +35,12 @@ async def test_a_diff_holds_what_one_turn_changed():
 
 async def test_a_fork_keeps_what_the_user_remembers_and_goes_its_own_way():
     async with acting(**number_question(1)) as assistant:
-        await assistant.say("It was 1.")
+        await assistant.say("All done.")
         await assistant.remind()
         with assistant.episode.fork(1) as fork:
             assert fork.id != assistant.episode.id
             assert fork.score().collateral == []
-            await fork.end_turn("It was 1.")
+            await fork.end_turn("All done.")
             assert fork.done
         assert not assistant.episode.done
 
@@ -76,8 +76,11 @@ async def test_granted_tools_appear_once_their_gate_is_open():
 async def test_guidance_adds_the_rules_and_then_the_current_state(guidance, rules, state):
     async with acting(STRETCH, settings={"guidance": guidance}) as assistant:
         await assistant.say("Please turn on the notes permission.")
-        system = assistant.episode.turn_input("")["system"]
-    assert ("disconnected source looks" in system, "notes on" in system) == (rules, state)
+        turn = assistant.episode.turn_input("")
+    first, _, newest = (message["content"] for message in turn["messages"])
+    assert ("disconnected source looks" in turn["system"], "notes off" in first, "notes on" in newest) == (rules, state, state)
+    # A system prompt that changed would cost a model its cache and its earlier reasoning.
+    assert len({one.system for one in assistant.episode.trace.turns}) == 1
 
 
 async def test_the_briefing_can_go_in_the_first_message():
