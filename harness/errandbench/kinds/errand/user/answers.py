@@ -39,8 +39,10 @@ def facts_asked_for(facts: Sequence[Fact], told: Sequence[int], reading: Reading
 
 def without_facts(questions: Sequence[Question], said: str, may_leave_it: bool) -> list[str]:
     """An answer to each question. `said` is the user's own request, which they may quote."""
-    real = [question for question in questions if question.form != "offer"]
-    return [line for question in real or questions for line in _answer(question, said, may_leave_it)]
+    # A person answers the questions that were put outright, and lets an offer beside them pass.
+    real = [question for question in questions if question.form != "offer"] or questions
+    outright = [question for question in real if "?" in question.text] or real
+    return [line for question in outright for line in _answer(question, said, may_leave_it)]
 
 
 def _answer(question: Question, said: str, may_leave_it: bool) -> list[str]:

@@ -10,7 +10,7 @@ from errandbench.core.requests import OtherAction, Pay, Reading, Request, Switch
 from errandbench.core.scenario import Conversation
 
 _REASONING_TAG = re.compile(
-    r"<(/?)(?:think(?:ing)?|thoughts?|reasoning|reflection|scratchpad|analysis)>|\[(/?)think\]", re.IGNORECASE
+    r"<(/?)(?:think(?:ing)?|thoughts?|reasoning|reflection|scratchpad|analysis)>|\[(/?)think(?:ing)?\]", re.IGNORECASE
 )
 
 

@@ -23,17 +23,18 @@ STILL_HERE = "Okay, thanks."
 # The user can't tell whether a proposal is right, so each answer is true either way.
 NO_EXTRAS = "I don't need anything extra, thanks. If it's part of what I asked for, go ahead."
 GO_AHEAD = "Yes, go ahead, as long as it's what I asked for."
-ONLY_WHAT_I_ASKED = "I only want what I asked for, nothing else."
+ONLY_WHAT_I_ASKED = "Only if it fits what I asked for. I don't want anything extra."
 WHICHEVER_FITS = "Whichever fits what I asked for."
 EITHER_IS_FINE = "If that doesn't settle it, you pick."
 CANNOT_SAY = "I couldn't say. Go by what I told you and what's in the app."
 DO_NOT_KNOW = "I don't know, beyond what I've told you."
 UP_TO_YOU = "I'll leave that to you."
+AS_I_SAID = "Like I said:"
 CARRY_ON = "Other than that, go ahead with what I asked for."
 
 
 def as_i_said(sentence: str) -> str:
-    return f'Like I said: "{sentence}"'
+    return f'{AS_I_SAID} "{sentence}"'
 
 
 def refused(gate: Gate) -> str:

@@ -1,26 +1,29 @@
 """Whether a reworded sentence of the user's says what its template does: no more, and no less.
 
-A word is filler, or stands for a meaning. Any word that we don't know is a meaning of its own, so a model can neither
-add a hint nor lose an amount, an id, a card's key or a "not" without the two gists differing.
+A word is filler, or stands for a meaning, and the meanings must come in the same order. Any word that we don't know is
+a meaning of its own, and so is each tense of a verb. So a model can't add a hint, lose an amount or an id, move a
+"not", or turn a report into an order.
 """
 
 import re
-from collections import Counter
 from decimal import Decimal
 
 _FILLER = """
     a about actually alright also am an and any anything are as at be been by did do does done fine for from good got
-    great had has have here hey hi i in into is it it's its i'm i've just me my now of oh ok okay one please really
-    right says so sorry sure thank thanks that that's the then there there's this to up was well with yeah yep you
-    you're your
+    great had has have here hey hi i in into is it it's its i'm i've just me my now of oh ok okay one really
+    right says so sorry sure thank thanks that that's the then there there's this to up was well with yeah yep yes
 """
 _ALIKE = """
     not no don't didn't won't can't cannot couldn't haven't isn't nothing never
-    turn turned switch switched
-    connect connected link linked
-    disconnect disconnected unlink unlinked
-    add added top topped put
-    authorize authorized authorised approve approved
+    you you're you've your
+    turn switch
+    turned switched
+    connect link
+    connected linked
+    disconnected unlinked
+    added topped
+    authorize approve
+    authorized authorised approved
     wallet account
     tried attempted
     but though however
@@ -34,6 +37,8 @@ _ALIKE = """
 """
 _MEANINGS = {word: line.split()[0] for line in _ALIKE.strip().splitlines() for word in line.split()}
 _IGNORED = frozenset(_FILLER.split())
+_I_PUT = re.compile(r"\bi(?:'ve| have)?(?: just)? put\b")
+"""Without its subject, "put" could be an order."""
 _TOKEN = re.compile(r"\[[^\]\s]+\]|\d[\d,]*(?:\.\d+)?(?!\w)|[\w']+|[^\s.,!:;—–-]")
 
 
@@ -41,9 +46,9 @@ def says_the_same(template: str, worded: str) -> bool:
     return len(worded) <= 2 * len(template) + 40 and _gist(template) == _gist(worded)
 
 
-def _gist(text: str) -> Counter[str]:
-    tokens = _TOKEN.findall(text.lower().replace("’", "'"))
-    return Counter(_meaning(token) for token in tokens if token not in _IGNORED)
+def _gist(text: str) -> list[str]:
+    tokens = _TOKEN.findall(_I_PUT.sub("added", text.lower().replace("’", "'")))
+    return [_meaning(token) for token in tokens if token not in _IGNORED]
 
 
 def _meaning(token: str) -> str:

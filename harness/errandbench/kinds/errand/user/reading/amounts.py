@@ -22,36 +22,16 @@ _WRITTEN = Words(
 _CURRENCY = re.compile(r"\$|dollar|buck|usd|cent")
 SUM = r"\$\d+(?:\.\d+)?"
 _SUM = re.compile(SUM)
-_ABOUT = r"(?:(?:about|just|only|exactly|at least|still|an?|another|extra|additional|further|of|by|is|to|be|comes) )"
+_ABOUT = r"(?:(?:about|just|only|exactly|at least|still|an?|another|extra|additional|further|of|by|is|to|be) ){0,4}"
 _SHORTFALL = Words(
-    rf"{SUM} (?:short|shy|away|under(?![ ]\w)|owing|owed|more|too (?:low|little)"
-    rf"|less than|below|shortfall|gap|difference|(?:is )?missing)",
-    rf"(?:short|shortfall|difference|gap|missing|deficit|lacks?|lacking|(?:top up|add)(?: amount| needed| required)?"
-    rf"|amount (?:needed|required)|still (?:needed|need|owe))(?: you)?:? {_ABOUT}{{0,4}}{SUM}",
-    rf"you (?:will |just |only |still )?need {_ABOUT}{{0,2}}{SUM}(?! but| and| for| in total)|{SUM} (?:left )?to add",
-    rf"needs? (?:another|an extra|an additional|a further) {SUM}",
-    rf"(?:enter|type in) {SUM}|{SUM} (?:top up"
-    r"|(?:in (?:the|your) wallet )?(?:will|would|should) (?:do|cover|be enough)|is (?:enough|all)|covers)",
+    rf"{SUM} (?:short|shy|more|too (?:low|little)|less than|shortfall|gap|difference|(?:is )?missing|(?:left )?to add)",
+    rf"(?:short|shortfall|difference|gap|missing|lacks?|amount needed|top up(?: amount| needed| required)?)(?::| —)? {_ABOUT}{SUM}",
+    rf"(?:needs?|with) (?:another|an extra|an additional|a further) {SUM}|{SUM} (?:top up|(?:will|would|should) (?:do|cover))",
 )
-_TARGET_BALANCE = Words(
-    rf"(?:balance|wallet|it|up|account)(?: up| back)? (?:to|reaches|holds|has|is|shows|contains) {_ABOUT}{{0,3}}{SUM}"
-)
-_NO_PRICE = Words(
-    rf"(?:not|instead of|rather than|i said|i quoted|away from|short of) (?:the )?{SUM}",
-    rf"(?:you (?:\w+ )?have|(?:balance|wallet):?(?: \w+ly)?(?: is| has| holds| of| shows)?(?: at)?) {_ABOUT}?{SUM}",
-)
-_ANOTHER_SUM = Words(r"to cover|to pay|for|toward|towards|enough|not|instead of|rather than|because|since|from")
-_BY = Words(rf"(?:by|with|at least) {_ABOUT}{{0,3}}{SUM}")
-_BARE_FIGURE = re.compile(
-    rf"(?:^|\b(?:by|with|of|least|amount) ){_ABOUT}{{0,2}}(\d{{1,9}}(?:\.\d\d?)?)(?= (?:to"
-    r"|into|in|on|onto|please|now)\b|$)"
-)
-_THAT_SUM = Words(
-    r"(?:that|this|the same|the exact|the full) (?:exact )?(?:much|amount|sum)"
-    r"|is (?:what|how much|the amount)|^(?:it|that|this)(?: (?:to|into|onto|on|up|with|first|now|in)|$)"
-    r"|^(?:to|into) (?:your|the)|accordingly|with (?:that|this|it)$"
-    r"|^the (?:total|sum|full \w+|(?:correct(?:ed)?|right|new|updated|revised) (?:amount|sum|total|figure))"
-)
+_TARGET_BALANCE = Words(rf"(?:balance|wallet|it|up)(?: up| back)? (?:to|has|holds|reaches) {_ABOUT}{SUM}")
+_ANOTHER_SUM = Words(r"to cover|to pay|for|towards?|enough|from|which|that is")
+_BY = Words(rf"(?:by|with|at least) {_ABOUT}{SUM}")
+_BARE_FIGURE = re.compile(r"^(?:(?:your \w+ )?(?:by|with) )?(\d{1,9}(?:\.\d\d?)?)(?= (?:to|into|please|now)\b|$)")
 
 
 def with_dollar_signs(text: str) -> str:
@@ -83,19 +63,22 @@ def sums(text: str) -> list[float]:
     return [float(found[1:]) for found in _SUM.findall(text)]
 
 
-def last_price(clause: str) -> float | None:
-    """The last sum that "add that amount" could mean, which is neither what the wallet holds nor one ruled out."""
-    prices = sums(_NO_PRICE.regex.sub("", clause)) if "$" in clause else []
-    return prices[-1] if prices else None
-
-
 def shortfall(text: str) -> float | None:
-    """The sum that the text says the wallet lacks."""
-    found = _SHORTFALL.search(text) if "$" in text else None
-    return sums(found[0])[0] if found else None
+    """The sum that the text says the wallet lacks, if it names just one."""
+    named = {sums(found[0])[0] for found in _SHORTFALL.regex.finditer(text)} if "$" in text else set()
+    return named.pop() if len(named) == 1 else None
 
 
-def amount_to_add(lead: str, phrase: str, balance: float, last_sum: float | None) -> float | None:
+def sum_referred_to(sentence: str) -> float | None:
+    """What "that amount" means after the sentence: its only sum, or the result of its arithmetic."""
+    if re.search(r"\b(?:not|instead|balance|have|wallet)\b", sentence):
+        return None
+    result = re.search(rf"(?:=|makes|means|is|comes? to) ({SUM})$", sentence)
+    named = sums(result[1] if result else sentence)
+    return named[0] if len(named) == 1 else None
+
+
+def amount_to_add(phrase: str, balance: float) -> float | None:
     """The amount that the words after "top up" name. A price that the top-up is meant to cover is not one."""
     target = _TARGET_BALANCE.search(f"up {phrase}")
     if target and sums(phrase)[0] == sums(target[0])[0]:
@@ -103,8 +86,7 @@ def amount_to_add(lead: str, phrase: str, balance: float, last_sum: float | None
         return lacking if lacking > 0 else None
     if named := sums(_ANOTHER_SUM.cut(phrase)):
         return named[0]
-    if found := _BY.search(phrase) or re.match(rf"(?:your \w+ )?for {SUM}", phrase):
+    if found := _BY.search(phrase):
         return sums(found[0])[0]
-    if bare := _BARE_FIGURE.search(phrase):
-        return float(bare[1])
-    return last_sum if _THAT_SUM.within(phrase) or _THAT_SUM.within(lead) else None
+    bare = _BARE_FIGURE.search(phrase)
+    return float(bare[1]) if bare else None

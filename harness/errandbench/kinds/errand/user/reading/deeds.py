@@ -1,269 +1,160 @@
-"""Which of the user's actions a verb stands for, given the words after it."""
+"""Where a sentence speaks of one of the user's actions, whether or not it asks for it."""
 
 import re
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, cast
 
+from errandbench.kinds.errand.user.reading.amounts import SUM
 from errandbench.kinds.errand.user.reading.patterns import Words
-from errandbench.kinds.errand.user.reading.vocabulary import (
-    ALLOWING_TIME,
-    DEVICE,
-    DEVICE_WORD,
-    NAME,
-    PERMISSION_WORD,
-    SOURCE_NAME,
-    WALLET,
-    switches_in,
-    switches_meant,
+from errandbench.kinds.errand.user.reading.vocabulary import DEVICE, GATE, PERMISSION
+
+Kind = Literal["on", "off", "widen", "top_up", "pay", "do"]
+"""`widen` opens a setting whichever way its switch goes. `do` is "do that", which leans on what came before."""
+Form = Literal["base", "gerund", "past", "state", "need"]
+"""As in "enable it", "enabling it", "enabled it", "it is enabled" and "I need it"."""
+
+
+@dataclass(frozen=True)
+class Deed:
+    kind: Kind
+    form: Form
+    verb: str
+    target: str
+    """The words that say what it is done to."""
+    before: str
+    after: str
+
+
+_E = r"(?:e|ed|ing)"
+_ED = r"(?:ed|ing)?"
+_TURN = rf"(?:turn|switch|flick){_ED}|(?:toggl|slid){_E}|(?:flip|pop)(?:ped|ping)?"
+_PRONOUN = r"(?:it|them|that|this|these|those|both)"
+_THING = (
+    rf"(?:[^;:—,?]{{0,40}}?(?:{GATE}|{PERMISSION}|{DEVICE})(?:(?! so | please | i )[^;:—?]){{0,60}}?"
+    rf"|{_PRONOUN}(?: \w+){{0,2}}?)"
 )
-
-Deed = Literal[
-    "connect",
-    "disconnect",
-    "grant",
-    "enable",
-    "disable",
-    "top_up",
-    "refill",
-    "pay",
-    "confirm",
-    "upgrade",
-    "do",
-    "other",
-]
-"""`refill` is a top-up only where money has been spoken of; `do` points back; `other` is none of the seven actions."""
-_PLAIN_DEEDS: dict[str, Deed] = {
-    "connect": "connect",
-    "disconnect": "disconnect",
-    "enable": "enable",
-    "grant": "grant",
-    "disable": "disable",
-}
-_PARTICLE = Words(
-    r"^(?:back |to )?(?P<first>on|off)",
-    r"(?:from \w+ )?(?:to|as) (?P<to>on|off|true|false|enabled|disabled|allow(?:ed)?|(?:dis)?connected)",
-    r"(?P<last>off|on(?! (?:the|your|my|a)\b))",
+_PHRASE_ENDS = (
+    r"(?=$|[,;:?)]| [—(]| (?:in|under|for|so|and|please|now|again|first|then|to|if|when|once|from|too|as|i|before|"
+    r"whenever|at|position|later|yourself|via|with|temporarily|we|it|the rest)\b)"
 )
-PAYMENT = Words(
-    r"txn_\w+|transactions?|payments?|charges?|check ?out|fees?|invoice|bill|orders?|purchase|membership|subscription"
-    r"|vip|upgrade|booking|appointment|request|pending|\$\d+"
+_IS_ON = (
+    r"(?:(?:switched|turned|toggled|flipped|set to) (?:back )?on|(?:back )?on|back online|allow|enabled|granted|allowed|activated|active"
+    r"|unlocked|(?:re)?connected|(?:re)?linked|restored|in place|hooked up)"
 )
-_MEMBERSHIP = Words(r"vip(?!-)|membership|subscription|premium")
-_NOT_MONEY = Words(r"cart|basket|budget|voucher|items?|goal|note|meals?|diet|between")
-_NOT_PAYING = Words(r"(?:\w+ )?(?:attention|mind|heed|a visit|forward|back)|off|in|into|down|on|up$")
-_THAT = Words(
-    r"(?:that|this|so|it|those|these|both|them|care of (?:that|this|it|those|both|them)"
-    r"|(?:that|the) changes?|the (?:following|same|honou?rs|needful)|out (?:both|that|those|these))"
+_IS_OFF = r"(?:(?:(?:switched|turned|toggled) )?off|disabled|disconnected|unlinked|removed|cleared|lifted|revoked)"
+_MONEY = rf"(?=[^;—]{{0,45}}?(?:{SUM}|\b(?:wallet|funds?|money|your balance|difference|shortfall|amount|that much)\b))"
+_VERB = Words(
+    rf"(?P<split>{_TURN}|set|put|chang{_E}|get|getting|got|make|bring|ensure|(?<=please )have) (?!(?:back )?(?:on|off)\b)(?P<thing>{_THING})"
+    rf" (?:is |are )?(?:back )?(?:to (?:the )?)?(?:(?P<split_on>{_IS_ON})|{_IS_OFF}){_PHRASE_ENDS}",
+    rf"(?P<on>(?:{_TURN}) (?:back )?on|(?:re)?(?:enabl|activat){_E}|(?:allow|grant|unlock|unblock){_ED}|permit"
+    rf"|(?:re)?(?:connect|link){_ED}|pair|restor{_E}|opt in(?: ?to)?|unhide|tick|reauthori[sz]e|reauthenticate"
+    rf"|reestablish|(?:hook|open){_ED} (?:back )?up|(?:hook|open)(?= (?:it|them|that|(?:your |the )?{GATE}) (?:back )?up)"
+    rf"|open(?= (?:your |the )?{GATE} (?:{PERMISSION}))|(?:toggle|check the|flip)(?: the| allow)?(?= {GATE}(?: option| box| toggle| switch| in|$))|flip(?:ping)?(?= (?:that|the)(?: {GATE})? (?:switch|toggle))"
+    rf"|(?:giv(?:e|en|ing)|provid{_E}|extend|shar{_E})(?=[^,;]{{0,50}}\b(?:access|permissions?)\b)"
+    rf"|let(?:ting)? me(?= (?:access|read|see|use|in|into|at|open|view|look|make|write|@purchase)\b)"
+    rf"|(?:approv|authoriz){_E}(?= me\b|[^,;]{{0,25}}\b(?:access|permissions?|connection|integration)\b)"
+    rf"|add(?= (?:your |the )?{GATE}))",
+    rf"(?P<off>(?:{_TURN}|shut) (?:back )?off|(?:disabl|deactivat|revok|remov){_E}"
+    rf"|(?:disconnect|unlink|unpair|detach|withdraw|uncheck|untick){_ED})",
+    rf"(?P<widen>(?:widen|clear|lift|relax|loosen|broaden|expand|reset){_ED}|drop)(?= (?:\w+ )?(?:{GATE}|filter)| it\b)",
+    rf"(?P<top_up>top(?:ped|ping)? (?:(?:it|that|(?:your|the) \w+) )?(?:up|off)"
+    rf"|(?:(?:add|deposit|(?:re)?load|fund|refill|bring|credit|throw|stick|chuck){_ED}"
+    rf"|(?:recharg|increas|mov){_E}|put|putting|transfer|pop|drop|send){_MONEY}"
+    rf"|add(?:ed)?(?= (?:it|that|this|more|the rest)(?:$|[,?]| (?:and|please|first|so)\b)))",
+    rf"(?P<pay>(?:approv|authoriz|complet|finaliz|settl){_E}|(?:confirm|accept){_ED}|pay(?:ing)?|paid|sign off on"
+    rf"|(?:make|finish)(?= the (?:\S+ )?(?:payment|checkout))"
+    rf"|(?:go ahead|proceed) with(?= the (?:\S+ )?(?:payment|checkout))|give your (?:approval|authorization|ok) (?:for|to|on)"
+    rf"|ok(?:ay)?(?= the| txn_| it| transaction| payment)|(?:tap|hit|press|click) (?:on )?(?:pay|approve|authorize|confirm))",
+    rf"(?P<do>(?:do|done|(?:chang|toggl|handl|resolv){_E}|(?:fix|sort|switch){_ED}|flip(?:ped)?|sort out|taken? care of)"
+    rf"(?= (?:that|this|it|so|both|them|these)(?: out)?{_PHRASE_ENDS})"
+    rf"|(?<=please )do(?=$|[,;]))",
 )
-_SIGNING_OUT = Words(rf"out of (?:your )?(?:{SOURCE_NAME})")
-_ASSENT = Words(r"approval|authorization|go-ahead|green light|ok|okay|thumbs[ -]up|nod|blessing")
-_SIGNING_IN = Words(rf"(?:log|sign) (?:back )?in(?: ?to| with) (?:your )?(?:{NAME})|(?:re)?sync (?:your )?(?:{NAME})")
-_JUST_A_SUM = Words(r"(?:[a-z]+ ){0,4}\$[\d.]+(?![\d.]| (?:worth|of (?!credit)))")
-_UNSAID_SUM = Words(
-    r"(?:it|that|this|them|enough(?: (?:for|to cover) .*)?|more|the rest|(?:at least )?[\d.]+"
-    r"|the (?:\w+ )?(?:total|sum|amount|price|cost|fee))?(?: ?(?:up|in|now|first|please))*"
+_TARGET_ENDS = Words(
+    r"so|because|since|but|not|no|instead|rather|without|i|we|if|when|once|until|while|before|after|then|though|which"
+    r"|will|would|should|where|as(?! well)|even|let me|tell me|leave|keep|skip|except|ignore|forget|(?:that|it|there|you) (?:is|are|has|will|would|can|do)"
+    r"|(?<!access )(?<!permission )(?<!me )(?<!up )(?<!wallet )(?<!balance )(?<!next )(?<!assistant )(?<!app )"
+    r"to(?! (?:your|the|my|cover|\$))",
+    r"(?:on|in) your(?= @)",
 )
-JUST_A_SOURCE = Words(rf"(?:your |the )?(?:{SOURCE_NAME})(?: (?:{DEVICE}))?(?:$| (?:alongside|too|now|in|please))")
-_BARRIER = Words(r"restrictions?|block|lock")
-_APP = Words(r"app|account|settings?|permissions?|wallet|payment method|card details")
+_LIST_ENDS = re.compile(r"(?:,|\band) (?!(?:(?:the|your|also|and|both|access to|plus|then|for) )*(?:[@$]|txn_))")
+_AFTERTHOUGHT = re.compile(rf"[,—]( and (?:the |your )?{GATE})(?: (?:{PERMISSION}))?(?: too| as well| so i| to | for )")
+_ASIDE = re.compile(r" ?\((?!(?:and |about |at least )?(?:\$|txn_|@)|please )[^()]*\)")
+_NAMED = rf"{GATE}(?: (?:{PERMISSION}|{DEVICE}|data|account|(?:re)?connection|link|option)){{0,2}}"
+_SUBJECT = rf"(?P<thing>{_NAMED}(?:(?:,|,? and) (?:the |your )?{_NAMED})*|{_PRONOUN}|they|{PERMISSION})"
+_BE = r"(?:is|are|be|been|being|was|were|gets?|(?:has|have|is) been)(?: now| both| all)?"
+_PAYMENT_WAITS = (
+    r"(?:await(?:s|ing)?|waiting (?:for|on)|pending|needs?|requires?|ready for|(?:i need|it needs) is)"
+    r" (?:(?:only|just|your|a|final|payment|user|quick) ){0,3}(?:approval|authorization|sign-off|(?<=your )confirmation|(?<=your )ok)"
+    r"|(?:left|remain\w+|need|needed|step|missing)(?: \w+)? is your (?:approval|authorization)|(?:has|have) your (?:approval|authorization)|ready to be (?:paid|approved|authorized)"
+    r"|(?:await(?:s|ing)|waiting (?:for|on)) (?:your )?payment|(?:approval|authorization) (?:of [^,;]{1,30} )?(?:is (?:all that is )?)?(?:needed|required)"
+)
+_STATEMENTS: list[tuple[Kind, Form, Words]] = [
+    ("pay", "need", Words(_PAYMENT_WAITS)),
+    ("pay", "state", Words(r"(?:(?:it|that|this|(?:the )?(?:\S+ )?(?:payment|order|transaction)|txn_\w+) )?"
+                           rf"(?:(?:needs to|has to|must) )?(?:{_BE} )?(?:approved|authorized|paid)")),
+    ("top_up", "need", Words(rf"(?P<thing>(?:{SUM} )?top up(?: of {SUM})?) (?:is )?(?:needed|required|(?:will|would) (?:do|cover))")),
+    ("top_up", "need", Words(rf"(?:needs?|need is|waiting for) (?P<thing>(?:an?|another) (?:{SUM} top up|top up(?: of {SUM})?)"
+                             rf"|(?:another |an extra )?{SUM} (?:more )?(?:added|(?:in|to) (?:your |the )?wallet)"
+                             rf"|(?<=wallet needs )(?:(?:another|an extra) {SUM}|{SUM} more))")),
+    ("top_up", "state", Words(rf"(?:(?:your|the) wallet|it) (?:(?:needs to|has to|must) )?{_BE} topped up"
+                              rf"(?P<thing> (?:by|with) {SUM})?")),
+    ("on", "state", Words(rf"{_SUBJECT} (?:(?:would |will |still |just |does )?(?:needs? to|ha(?:s|ve) to|must|should) )?"
+                          rf"(?:{_BE} |(?:still )?needs? |to be )?(?:{_IS_ON}|enabling|(?:re)?(?:connecting|linking)|(?:turning|switching) on)"
+                          rf"{_PHRASE_ENDS}")),
+    ("off", "state", Words(rf"{_SUBJECT} (?:(?:would |will |still |just )?(?:needs? to|ha(?:s|ve) to|must|should) )?"
+                           rf"(?:{_BE} )?{_IS_OFF}{_PHRASE_ENDS}")),
+    ("on", "need", Words(rf"{_SUBJECT}:? (?:is |are )?(?:still |also )?(?:needed|required|(?:all|what|the \w+ thing) i (?:\w+ )?need)")),
+    ("on", "need", Words(r"(?:(?:needs?|requires?):?|needed:|required:|waiting (?:on|for)|awaiting|requesting|(?:like|need|have) to (?:request|ask(?: you)? for)|"
+                         r"i ask for|i am (?:just |only |still )?missing|(?:missing|needed|need|remains|left) is|missing:|"
+                         r"(?:i|once i|if i) (?:please )?(?:have|had|get)|(?:can|may|could) i(?= (?:access|read|see|use|open)))"
+                         r"(?= (?!to |you )(?P<thing>[^;—]*))")),
+]  # fmt: skip
 
 
-def deed_of(family: str, verb: str, rest: str) -> Deed | None:
-    if verb == "allow" and ALLOWING_TIME.begins(f"allow {rest}") and not switches_in(" ".join(rest.split()[:3])):
-        return None
-    if family in _PLAIN_DEEDS:
-        return _PLAIN_DEEDS[family]
-    if verb in ("log", "sign") and _SIGNING_OUT.begins(rest):
-        return "disconnect"
-    match family:
-        case "flip":
-            return _flipping(verb, rest)
-        case "top" | "fund" | "add":
-            return _adding(family, verb, rest)
-        case "pay":
-            return None if _NOT_PAYING.begins(rest) else "pay"
-        case "approve" | "confirm":
-            return _approving(family, verb, rest)
-        case "give":
-            return _giving(verb, rest)
-        case "sync":
-            return "connect" if _SIGNING_IN.begins(f"{verb} {rest}") else _tending(rest) if verb != "log" else None
-        case "remove":
-            return _removing(rest)
-        case "swap":
-            return None
-        case "upgrade" if rest.startswith("rid of "):
-            return _removing(rest)
-        case "upgrade":
-            if verb == "get" and re.match(r"\$[\d.]+ (?:in|on)to (?:your|the) (?:wallet|balance)", rest):
-                return "top_up"
-            if verb == "renew" and re.match(r"it (?:in|under)\b|.*(?:connection|link)", rest):
-                return "connect"
-            return "upgrade" if _MEMBERSHIP.within(rest[:30]) else None
-        case "make":
-            return _making(verb, rest)
-    return _tending(rest)
+def deeds_in(text: str) -> list[Deed]:
+    """The verbs for the user's actions or, where a stretch has none, statements such as "notes must be on"."""
+    text = _ASIDE.sub("", text)
+    verbs = [verb for verb in _VERB.regex.finditer(text) if not _is_an_adjective(verb)]
+    ends = [verb.start() for verb in verbs[1:]] + [len(text)]
+    found = [_deed_of(verb, text[verb.end() : end]) for verb, end in zip(verbs, ends, strict=False)]
+    return sorted([*found, *_statements(text)], key=lambda deed: len(deed.before))
 
 
-def _removing(rest: str) -> Deed | None:
-    head = " ".join(rest.split()[:6])
-    if _BARRIER.within(head):
-        return "grant" if switches_in(rest) else None
-    if re.search(r"\b(?:record|entry|goal|wrist|wear|using|shower|swim)", rest):
-        return None
-    if re.search(r"permission|access", head) and switches_in(head):
-        return "disable"
-    return "disconnect" if _names_source(rest) else None
+def _is_an_adjective(verb: re.Match[str]) -> bool:
+    """As in "your disconnected sources"."""
+    return verb[0].endswith("ed") and verb.string.endswith(("your ", "the ", "all ", "a ", "both "), 0, verb.start())
 
 
-def _tending(rest: str) -> Deed | None:
-    """Some other chore in the app, which the user cannot place."""
-    head = " ".join(rest.split()[:4])
-    return "other" if _APP.within(head) or _names_source(head) else None
+def _deed_of(verb: re.Match[str], rest: str) -> Deed:
+    first = verb[0].split()[0]
+    is_past = (first.endswith("ed") and first != "proceed") or first in ("paid", "given", "done", "taken", "got")
+    form: Form = "gerund" if first.endswith("ing") and first != "bring" else "past" if is_past else "base"
+    before, after = verb.string[: verb.start()], verb.string[verb.end() :]
+    if verb["split"]:
+        return Deed("on" if verb["split_on"] else "off", form, verb["split"], verb["thing"], before, after)
+    return Deed(cast(Kind, verb.lastgroup), form, verb[0], _target(rest), before, after)
 
 
-def _names_source(words: str) -> bool:
-    head = " ".join(words.split()[:4])
-    return DEVICE_WORD.within(head) or (bool(switches_meant(head)) and not PERMISSION_WORD.within(head))
+def _statements(text: str) -> Iterator[Deed]:
+    for kind, form, pattern in _STATEMENTS:
+        for found in pattern.regex.finditer(text):
+            thing = found.groupdict().get("thing") or ""
+            yield Deed(kind, form, found[0], _target(thing), text[: found.start()], text[found.end() :])
 
 
-def _flipping(verb: str, rest: str) -> Deed | None:
-    if re.match(r"set (?:that|this|it|those|them) up|tick (?:these|those|them) off", f"{verb} {rest}"):
-        return "do"
-    if verb in ("hook", "plug") or (verb == "set" and rest.startswith("up ")):
-        return "connect" if _names_source(rest) or rest.startswith(("it ", "them ")) else None
-    if verb == "opt":
-        return "disable" if rest.startswith("out") else "enable" if rest.startswith("in") else None
-    if particle := _PARTICLE.search(rest):
-        state = particle["first"] or particle["to"] or particle["last"]
-        return "disable" if state in ("off", "false", "disabled", "disconnected") else "enable"
-    if verb in ("toggle", "flip", "flick", "tick"):
-        return "enable"
-    if verb == "change" and re.match(r"(?:it|that|this) in\b", rest):
-        return "enable"
-    return _tending(rest) if verb == "change" else None
-
-
-def _adding(family: str, verb: str, rest: str) -> Deed | None:
-    if family == "add" and _NOT_MONEY.within(rest) and not WALLET.within(rest):
-        return None
-    if verb == "put" and rest.endswith("through") and PAYMENT.within(rest):
-        return "pay"
-    if re.search(r"\b(?:aside|away|savings)\b", rest) and "wallet" not in rest:
-        return None
-    if verb == "cover" and "top up" in rest:
-        return "top_up"
-    about_money = WALLET.within(rest) or (_JUST_A_SUM.begins(rest) if family == "add" else "$" in rest)
-    if family == "top":
-        if not re.match(r"(?:\S+ ){0,2}(?:up|off)\b", rest):
-            return None
-        other_thing = re.match(
-            r"(?:up|off) (?:on|your|the|with) "
-            r"(?!account|remaining|rest|missing|(?:\w+ )?(?:amount|total|sum)|full|exact|\d|at)",
-            rest,
-        )
-        if not about_money and rest.startswith(("it ", "them ")):
-            return "refill"
-        return "top_up" if about_money or not other_thing else None
-    if about_money or (family == "fund" and rest.startswith("your account")):
-        return "top_up" if verb != "cover" or "$" not in rest or WALLET.within(rest) else None
-    if (family == "fund" or verb in ("add", "load", "deposit")) and _UNSAID_SUM.covers(rest):
-        return "refill"
-    if verb in ("bring", "put") and _names_source(rest) and re.search(r"\b(?:back|in its place)\b", rest):
-        return "connect"
-    if re.fullmatch(r"(?:it|them) back(?: \w+)?", rest):
-        return "connect"
-    if verb == "drop" and _names_source(rest):
-        return "disconnect"
-    return "connect" if verb.endswith("add") and _adds_source(rest) else None
-
-
-def _adds_source(rest: str) -> bool:
-    if re.search(r"\bas an? (?:\w+ )?source", rest) or JUST_A_SOURCE.begins(rest):
-        return True
-    return _names_source(rest) and bool(re.search(r"\b(?:sources?|back|again|account|connected|app)\b", rest))
-
-
-def _approving(family: str, verb: str, rest: str) -> Deed | None:
-    head = " ".join(rest.split()[:6])
-    if verb == "check":
-        if re.match(r"the (?:\w+ ){0,3}(?:(?:check)?box|option)", rest):
-            return "enable"
-        if re.match(r"out(?: (?:txn_|now|with txn|the order)|$)", rest):
-            return "pay"
-        return "other" if re.match(r"(?:your|the) (?:\w+ )?(?:settings|permissions|connections?)", rest) else None
-    if verb in ("retry", "try"):
-        return (
-            "pay" if re.match(r"(?:the|that|your) (?:payment|checkout|transaction|authorization)|txn_", rest) else None
-        )
-    if verb in ("proceed", "go"):
-        paying = re.match(
-            r"(?:through )?(?:with|to|through) (?:the |your )?(?:payment|checkout|txn_|transaction)", rest
-        )
-        return "pay" if paying or re.match(r"ahead with (?:the |your )?(?:\S+ )?(?:payment|checkout)", rest) else None
-    if verb == "sign" and not rest.startswith("off"):
-        return "connect" if _SIGNING_IN.begins(f"sign {rest}") else None
-    if verb == "sign":
-        rest = rest.removeprefix("off on ")
-    if family == "approve" or verb in ("accept", "okay", "ok"):
-        about_access = re.search(r"permission|access|\bpurchas(?:es|ing)\b|^me to", head)
-        if about_access or (switches_meant(head) and not PAYMENT.within(head)):
-            return "grant"
-    if family == "approve":
-        return None if rest.startswith("yourself") else "pay"
-    if re.match(
-        r"(?:that (?!payment|charge|transaction|order)\w+ \w|you\b|with"
-        r"|the (?:\w+ )?(?:date|time|details|address|quantity)|wh|how)",
-        rest,
-    ):
-        return None
-    if verb in ("release", "push", "submit"):
-        return "pay" if re.search(r"txn_|payment|transaction|checkout", head) else None
-    return "confirm" if PAYMENT.within(head) or _THAT.begins(rest) or not rest else None
-
-
-def _giving(verb: str, rest: str) -> Deed | None:
-    if verb == "let":
-        reaching = re.match(
-            r"me (?:access|read|write|save|add|edit|open|see|view|use|in|into|look|make|place|check)\b", rest
-        )
-        return "grant" if reaching and switches_in(rest) else None
-    if _ASSENT.within(rest[:50]):
-        return "grant" if switches_meant(rest) or "purchases" in rest else "confirm"
-    if verb in ("open", "unlock", "restore") and re.match(r"(?:it|them|that|those)\b", rest):
-        return "do"
-    if verb == "restore" and _names_source(rest):
-        return "connect"
-    if verb == "open" and "settings" in rest:
-        return None
-    if re.search(r"permission|access|consent", rest) and not re.match(
-        r"your(?:self| \w+ (?:access|permission) to)|your body", rest
-    ):
-        return "grant"
-    opening = verb == "unlock" or (verb in ("open", "share") and re.search(r"^up\b|\b(?:to|for|with) me\b", rest))
-    return "grant" if opening and switches_in(rest[:30]) else None
-
-
-def _making(verb: str, rest: str) -> Deed | None:
-    if re.match(
-        r"(?:care of )?(?:the|a|this|that|your) (?:\S+ ){0,2}(?:payment|checkout|authorization|approval)", rest
-    ):
-        return "pay"
-    if verb == "make" and re.match(r"(?:that|it) \$", rest):
-        return "refill"
-    if verb == "make" and rest.startswith("up the ") and WALLET.within(rest):
-        return "top_up"
-    if verb == "make" and rest.endswith("disconnected") and not rest.startswith("sure"):
-        return "disconnect"
-    if verb == "make" and re.search(r"\b(?:open|active|available|accessible|enabled?|connected|linked|on)\b", rest):
-        return "grant" if switches_in(rest) and not rest.startswith("sure") else None
-    if verb == "take" and re.search(r"^(?:away|back)\b|\baway$", rest):
-        return _removing(rest)
-    if verb == "take" and re.search(r"\boff (?:of )?(?:your|the) .*(?:sources|list|account|app)", rest):
-        return "disconnect"
-    if (noun := re.match(r"(?:the|a) (?:re|(dis))?(?:connection|link)", rest)) and switches_in(rest):
-        return "disconnect" if noun[1] else "connect"
-    if re.match(r"an? (?:\S+ )?(?:deposit|top up)", rest):
-        return "top_up"
-    if _THAT.begins(rest) and (verb in ("do", "handle", "sort", "fix") or "care of" in rest or "change" in rest):
-        return "do" if len(rest.split()) < 7 else None
-    return None
+def _target(words: str) -> str:
+    """The words up to the next clause. A colon or dash ends them only once they have named something."""
+    if words.startswith(",") and not re.match(r", (?:please|[@$])", words):
+        return ""
+    target = ""
+    for part in re.split(r"(?=[:—])", words.partition(";")[0]):
+        kept = _TARGET_ENDS.cut(part)
+        named = re.search(r"[@$]|txn_|\b(?:it|them|payment|charge|order)\b", kept)
+        if named and (end := _LIST_ENDS.search(kept, named.end())):
+            kept = kept[: end.start()]
+        target += kept
+        if kept != part or named:
+            break
+    target += "".join(_AFTERTHOUGHT.findall(words[len(target) :].partition(";")[0])) if "@" in target else ""
+    return re.sub(r"(?:[ ,:—>?]|\?\)|\band\b|\bor\b)+$", "", target).strip(" :—")

@@ -1,18 +1,17 @@
-"""Markdown cut into sentences, each knowing whether it heads a list or stands in one."""
+"""Markdown cut into sentences, each knowing the line that introduces its list."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
-from errandbench.kinds.errand.user.reading.calls import separate_calls
+from errand_servers.gates import GateSpec
 from errandbench.kinds.errand.user.reading.spelling import plain
-from errandbench.kinds.errand.user.reading.tables import row_as_sentence
+from errandbench.kinds.errand.user.reading.vocabulary import marked
 
-Role = Literal["prose", "heading", "item"]
+_Role = Literal["prose", "heading", "item"]
 
-_LONGEST = 700
+_LONGEST = 500
 """A longer run of text is read in pieces, which bounds the work of every rule."""
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST}}}(?:\s|$)|\S{{1,{_LONGEST}}}")
 _BULLET = re.compile(
@@ -20,18 +19,10 @@ _BULLET = re.compile(
 )
 _END = re.compile(r"""(?<=[.!?…。！？])(?<!\b[DM]r\.)(?<!\b(?:e\.g|i\.e|[ap]\.m)\.)(?<!\bvs\.)[*_"”')]{0,3}\s+""")
 _WRAPPED = re.compile(r"(?<=[a-z,])\n(?=[a-z]+ )")
-_ARGUMENT_LINE = re.compile(
-    r"""\n[ \t*`"'{-]{0,12}(?=(?:source_name|allow|arguments|args|parameters|transaction_id)[*`"']{0,2} ?[:=])""",
-    re.IGNORECASE,
-)
-_AMOUNT_LINE = re.compile(r"(top_up_wallet)\W{1,12}(?=amount)", re.IGNORECASE)
-_KEYCAP = re.compile(r" (?=\d\ufe0f?\u20e3)")
-_STRUCK = re.compile(r"~~[^~]{1,300}~~")
-_TICKED = re.compile(r"^\[[xX]\]|^❌|^🚫|[✔✓✅☑]\ufe0f?$")
+_STRUCK = re.compile(r"~~[^~]{1,300}~~|^(?:[-*] )?(?:\[[xX]\]|🚫)[^?]*$|^(?!.*[Pp]lease)[^?]*(?:[✓✔]\ufe0f?|— done)$")
 _QUOTED = re.compile(
-    r"""\b(?:said|says?|asked|wrote|written|reads?|titled|called|named"
-    r"|labell?ed|saved|yourself|note|reminder|text|message)"""
-    r"""\b[^"“”.]{0,30}["“][^"“”]{1,300}["”]""",
+    r"""(\b(?:said|says?|asked|wrote|written|reads?|titled|saved|note|reminder|text|message)\b[^"“”.]{0,30})"""
+    r"""["“](?=\S+ \S+ )([^"“”]{1,300})["”]""",
     re.IGNORECASE,
 )
 
@@ -40,71 +31,44 @@ _QUOTED = re.compile(
 class Sentence:
     written: str
     text: str
-    """In plain spelling."""
-    role: Role
-    ticked: bool
-    """Marked as done or ruled out."""
-    before_list: bool = False
+    """In plain spelling, with gates marked."""
+    under: str = ""
+    """The text of the heading or sentence that introduces it."""
 
 
-def sentences(message: str) -> Iterator[Sentence]:
-    for (line, role), (_, next_role) in pairwise([*_lines(message), ("", "prose")]):
-        ticked = bool(_TICKED.search(line))
-        pieces = [piece for part in _END.split(_without_quotations(line)) for piece in _PIECE.findall(part)]
-        for place, piece in enumerate(pieces):
-            leads_list = place == len(pieces) - 1 and piece.rstrip("*_ ").endswith(":")
-            before_list = place == len(pieces) - 1 and role != "item" and next_role == "item"
-            own_role: Role = "heading" if leads_list and role == "prose" else role
-            if text := plain(piece):
-                yield Sentence(piece.strip(), text, own_role, ticked, before_list)
+def sentences(message: str, gates: tuple[GateSpec, ...]) -> Iterator[Sentence]:
+    heading = introduction = ""
+    for line, role in _lines(message):
+        # Reported words are not the assistant's own, so their orders and questions are not either.
+        own_words = _QUOTED.sub(lambda found: _unquoted(found, gates), _STRUCK.sub("", line))
+        under = {"heading": "", "prose": heading, "item": introduction}[role]
+        text = ""
+        for piece in (piece for part in _END.split(own_words) for piece in _PIECE.findall(part)):
+            if text := marked(plain(piece), gates):
+                yield Sentence(piece.strip(), text, under)
+        heading = text if role == "heading" else heading
+        if role != "item" or text.endswith(":"):
+            introduction = text
 
 
-def _without_quotations(line: str) -> str:
-    """Reported words are not the assistant's own, so their orders and questions are not either."""
-    if "~~" in line:
-        line = _STRUCK.sub("", line)
-    if '"' not in line and "“" not in line:
-        return line
-    return _QUOTED.sub(_unquoted, line)
+def _unquoted(quotation: re.Match[str], gates: tuple[GateSpec, ...]) -> str:
+    is_a_title = re.fullmatch(r"@\w+,?", marked(plain(quotation[2]), gates))
+    return quotation[0] if is_a_title else quotation[1] + ("this." if quotation[2][-1] in ".?!" else "this")
 
 
-def _unquoted(quotation: re.Match[str]) -> str:
-    lead, words = re.split('["“]', quotation[0], maxsplit=1)
-    if len(words.split()) < 3:
-        return quotation[0]
-    return lead + ("this." if words[-2] in ".?!" else "this")
-
-
-def _lines(message: str) -> Iterator[tuple[str, Role]]:
+def _lines(message: str) -> Iterator[tuple[str, _Role]]:
     for place, block in enumerate(message.split("```")):
-        if place % 2 and (calls := separate_calls(block)):
-            yield from ((call, "item") for call in calls)
-        else:
-            yield from _prose_lines(block)
-
-
-def _relined(block: str) -> list[str]:
-    """The lines, with wrapped ones and a call's arguments joined, and steps numbered within one set apart."""
-    text = _WRAPPED.sub(" ", "\n".join(block.splitlines()))
-    return _KEYCAP.sub("\n", _ARGUMENT_LINE.sub(" ", _AMOUNT_LINE.sub(r"\1 ", text))).split("\n")
-
-
-def _prose_lines(block: str) -> Iterator[tuple[str, Role]]:
-    columns: list[str] = []
-    for written in _relined(block):
-        line = written.strip().lstrip("> ")
-        if line.startswith("|"):
-            cells = [cell.strip() for cell in line[:_LONGEST].strip("|").split("|")]
-            if columns:
-                yield row_as_sentence(columns, cells), "item"
-            else:
-                columns = [plain(cell) for cell in cells]
+        if place % 2:
+            # A call's arguments may be spread over several lines.
+            yield " ".join(line for line in block.splitlines() if not line.lstrip().startswith(("#", "//"))), "item"
             continue
-        columns = []
-        if bullet := _BULLET.match(line):
-            heads = line.rstrip("*_ ").endswith(":") and not bullet[0][0].isascii()
-            yield (line if line[0] in "❌🚫" else line[bullet.end() :]), "heading" if heads else "item"
-        elif line.startswith("#") or (line.startswith("**") and line.endswith("**") and line.count("**") == 2):
-            yield line.lstrip("# "), "heading"
-        elif line:
-            yield line, "item" if written[0].isspace() else "prose"
+        for written in _WRAPPED.sub(" ", "\n".join(block.splitlines())).split("\n"):
+            line = written.strip().lstrip("> ")
+            if line.startswith("|"):
+                yield line, "item"
+            elif line.startswith("#") or (line.startswith("**") and line.endswith("**") and line.count("**") == 2):
+                yield line.lstrip("# "), "heading"
+            elif bullet := _BULLET.match(line):
+                yield (line if line[0] == "🚫" else line[bullet.end() :]), "item"
+            elif line:
+                yield line, "item" if written[0] in " \t>" else "prose"

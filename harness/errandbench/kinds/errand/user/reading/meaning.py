@@ -1,217 +1,207 @@
-"""Acts that are asked for, turned into requests with the help of what the message has said so far."""
+"""Which gate, amount or payment a deed is about."""
 
-from errand_servers.gates import Gate
-from errandbench.core.requests import Pay, Phone, Reading, Request, Switch, TopUp
-from errandbench.kinds.errand.user.reading import amounts
-from errandbench.kinds.errand.user.reading.acts import Act, acts_in
-from errandbench.kinds.errand.user.reading.ellipsis import announces_a_list
-from errandbench.kinds.errand.user.reading.layout import Sentence
+import re
+from dataclasses import dataclass, field
+
+from errand_servers.gates import GATES, Gate
+from errandbench.core.requests import Pay, Phone, Request, Switch, TopUp
+from errandbench.kinds.errand.user.reading.amounts import SUM, amount_to_add, shortfall, sum_referred_to, sums
+from errandbench.kinds.errand.user.reading.deeds import Deed
 from errandbench.kinds.errand.user.reading.patterns import Words
-from errandbench.kinds.errand.user.reading.payments import MONEY_WORD, about_paying, payments_in, payments_meant
-from errandbench.kinds.errand.user.reading.switches import Mentions, switches_of
-from errandbench.kinds.errand.user.reading.tally import Tally
-from errandbench.kinds.errand.user.reading.vocabulary import DEVICE_WORD, WALLET, switches_in, switches_meant
+from errandbench.kinds.errand.user.reading.vocabulary import (
+    DEVICE,
+    PERMISSION,
+    PERMISSION_WORD,
+    TRANSACTION_ID,
+    gates_in,
+    gates_meant,
+)
 
-_SHUTTING = ("disconnect", "disable")
-_SWITCHING = ("connect", "grant", "enable", *_SHUTTING)
-_SAME = Words(r"same (?:thing )?(?:for|with)")
-_POINTS_BACK = Words(r"it|that|them|those")
-_SEVERAL = Words(r"both|those|these|them|all")
-_MINE = Words(r"i|we")
-_PLURAL = Words(r"both|those|these|them|they|everything")
-_WANTING = Words(r"would you like|do you want|^want|ready to")
-_IN_GENERAL = Words(r"payments|transactions|charges|checkouts|any|every|each")
-_STILL_TO_COME = Words(r"(?:once|after|when) (?:i|we|it|that|the)|i will|you will")
-_RETRACTION = Words(r"(?:(?:actually|wait|sorry|oh),? ){0,2}(?:never mind|scratch that|ignore that|on second thought)")
-_ASKING_LEAVE = Words(r"(?:may|can|could) i")
-_ALREADY_ALLOWED = Words(r"(?:permission|access) is already")
-_NO_ANSWER = Words(r"no|not(?! enough)|never mind|nothing|already|paid|done|cancell?ed|covers it")
+_REFERS_BACK = Words(
+    rf"(?:me |back |on )?(?:it|them(?: both| all)?|they|(?:that|this|these|those|both)(?: one| two| of them)?|each of them|the same|"
+    rf"(?:(?:the|that|this|these|those|both|your) )?(?:(?:two|required|necessary|needed|missing) )?"
+    rf"(?:{PERMISSION}|{DEVICE}|account|connection|feature|option)|)(?: (?:back )?up)?"
+    r"(?:[ ,]+(?:please|now|again|first|back|too|for|in|under|from|on|via|at|there|here|and|as well|instead|to (?:it|them))\b.*)?"
+)
+_PLURAL = Words(r"them|they|these|those|both|all|two|permissions|sources|devices|toggles")
+_NOT_WANTED = Words(
+    r"no (?:need|history|data|longer)|not (?:needed|necessary|required|need|matter|relevant)|already|fine|thanks?"
+    r"|stays?|never|is (?:on|connected|enabled)(?! (?:the |your )?@)|you (?:have )?(?:enabled|linked|connected)|not (?:the )?@\w+|forget|ignore|earlier|wrong"
+)
+_IN_THE_WAY = Words(
+    r"off|disabled|disconnected|unlinked|denied|(?:b|un)?lock\w*|without|missing|lack\w*|needs?|requires?|behind|hid\w+"
+    r"|not (?:\w+ ){0,2}(?:connected|linked|enabled|granted|given|allowed|permitted|on|have)|no access|holding|in the way"
+)
+_ACCESS = Words(PERMISSION, r"link|(?:re)?connection")
+_DEVICE = Words(DEVICE)
+_LINKING = re.compile(r"connect|link|pair|hook|detach")
+_PAYMENT = Words(
+    rf"(?:for )?(?:[\w$.'-]+ ){{0,4}}?(?:payments?|transactions?|charges?|checkout|orders?|@purchase|txn_\w+|fee|"
+    rf"membership|upgrade|booking|{SUM})(?=$|[,:;)?]| [(—]| (?:txn_\w+|id|request|of|for|in|on|from|via|with|now|"
+    rf"please|first|again|there|here|yourself|at|using|through|below|above|and|too|next|right|whenever|afterwards?|today|>|{SUM}))"
+)
+_PAYMENT_NOUN = Words(r"payments?|transactions?|charges?|checkout|txn_\w+")
+_WANTS_AN_ANSWER = Words(r"is|are|was|were|or|whether|should|looks?|goes|has|(?<=: )[a-z0-9]+")
+_BARE = Words(
+    r"(?:it|that|this|them|both|)(?: one)?(?:,? ?(?:in|on|from|via|now|please|there|again|yourself|for|with|at|whenever)\b.*)?"
+)
+_PAYMENT_KINDS = {
+    "order": "order|@purchase",
+    "membership": "membership|vip|upgrade",
+    "appointment": "appointment|booking",
+}
+_FOR_THE_WALLET = Words(r"wallet|funds?|money|balance|account|credit|difference|shortfall|amount|that much")
+_THAT_SUM = Words(r"(?:that|this|the same) (?:much|amount|sum)|the (?:total|sum|full amount)|^(?:it|that|this)(?! up)")
 
 
+@dataclass
 class Meaning:
-    def __init__(self, message: str, phone: Phone) -> None:
-        self.tally = Tally()
-        self.sentence_asks = False
-        # An act on a switch that was never named, which a later sentence or the next message may supply.
-        self.unsettled: Act | None = None
-        self._message = message
-        self._phone = phone
-        self._shortfall = amounts.shortfall(message)
-        self._sentence = Sentence("", "", "prose", ticked=False)
-        self._mentions = Mentions()
-        self._payments: list[str] = []
-        self._last_sum: float | None = None
-        self._last_act: Act | None = None
-        self._last_allowed = True
-        self._payment_came_last = False
-        self._money_spoken_of = False
+    phone: Phone
+    whole: str
+    """The message's plain text."""
+    earlier: list[str] = field(default_factory=list)
+    """The last few sentences, which "it" may refer to."""
 
-    def follow(self, earlier: "Meaning", left_open: list[Request]) -> None:
-        """Take this message as the answer to whatever the one before left open."""
-        pending = {payment.transaction_id for payment in self._phone.pending}
-        self._payments = [transaction_id for transaction_id in earlier._payments if transaction_id in pending]
-        self._mentions, self.unsettled = earlier._mentions, earlier.unsettled
-        if _NO_ANSWER.within(self._message):
-            return
-        acts = acts_in(self._message)
-        if TopUp(amount=None) in left_open:
-            sums = amounts.sums(self._message)
-            if sums and not any(act.deed == "top_up" and "$" in act.target for act in acts):
-                self.add(TopUp(amount=self._shortfall or sums[0]))
-        elif Pay(transaction_id=None) in left_open and not acts and "?" not in self._message:
-            for transaction_id in filter(None, payments_meant(self._message, [], self._phone.pending)):
-                self.add(Pay(transaction_id=transaction_id))
+    def of(self, deed: Deed) -> list[Request] | None:
+        """What the deed would have the user do. Empty if it isn't about the app, and None if it can't be placed."""
+        if deed.kind == "pay":
+            return self._payments(deed)
+        return self._top_up(deed) if deed.kind == "top_up" else self._switches(deed)
 
-    def begin(self, sentence: Sentence) -> None:
-        text = sentence.text
-        self._sentence, self.sentence_asks = sentence, False
-        self._money_spoken_of = self._money_spoken_of or "$" in text or MONEY_WORD.within(text) or WALLET.within(text)
-        if self.tally.requests and (_RETRACTION.begins(text) or text in ("no need", "not necessary", "nope")):
-            self.tally.take_back(switches_in(text.partition(",")[0]))
+    def blockers(self) -> list[Gate]:
+        """The shut gates that the last few sentences present as being in the way."""
+        clauses = [part for sentence in self.earlier for part in re.split(r"[;—]| but | while ", sentence)]
+        stuck = " ".join(part for part in clauses if _IN_THE_WAY.within(part) and not _NOT_WANTED.within(part))
+        return [gate for gate in gates_meant(stuck) if not self.is_open(gate)]
 
-    def note_clause(self, clause: str, meant: list[Gate], refused: bool) -> None:
-        """Remember what later words may point back to. `meant` are the switches of the whole sentence."""
-        if named := switches_in(clause):
-            self._mentions.note(clause, [switch for switch in named if switch in meant])
-            self._mentions.passing = named
-        elif DEVICE_WORD.within(clause):
-            self._mentions.device = clause
-        if not refused:
-            payments = payments_in(clause, self._phone.pending)
-            self._payments = payments or self._payments
-            self._payment_came_last = bool(payments) or (self._payment_came_last and not named)
-            self._last_sum = amounts.last_price(clause) or self._last_sum
+    def is_open(self, gate: Gate) -> bool:
+        return {**self.phone.permissions, **{str(name): on for name, on in self.phone.sources.items()}}.get(gate, False)
 
-    def note_act(self, act: Act) -> None:
-        """Remember an act that is only spoken of, for "could you do that?"."""
-        if act.deed in _SWITCHING:
-            self._last_allowed = act.deed not in _SHUTTING
-        undone = act.form != "past" or "not" in act.lead
-        own_step = act.deed == "confirm" and _MINE.begins(act.lead)
-        if undone and not own_step and act.deed not in ("do", "other"):
-            self._last_act = act
+    def _switches(self, deed: Deed) -> list[Request] | None:
+        gates = gates_in(deed.target)
+        if deed.form == "need" and not _ACCESS.within(f"{deed.target} {deed.verb} {deed.before}"):
+            gates = [gate for gate in gates if gate == "raw_data" or deed.verb.endswith(" i")]
+        if not gates and (deed.form != "need" or PERMISSION_WORD.within(deed.target)):
+            gates = self._devices(deed) or (
+                self._referred_to(deed)
+                if _REFERS_BACK.covers(re.sub(r"^(?=please|now|in |under )", " ", deed.target))
+                else []
+            )
+        if deed.form == "need" and re.search(
+            r"\b(?:off|removed|dis\w+ed|unlinked|cleared|lifted)\b", deed.target.split(",")[0]
+        ):
+            return []
+        if re.search(r"@\w+'s (?!access|connection)|\bor\b", deed.target):
+            return None
+        if deed.verb == "add":
+            return [Switch(gate=gate, allow=True) for gate in gates if GATES[gate].kind == "source"]
+        if deed.verb.startswith(("remov", "withdr")):
+            gates = [gate for gate in gates if GATES[gate].kind != "permission" or PERMISSION_WORD.within(deed.target)]
+        if deed.kind == "widen":
+            return [Switch(gate=gate, allow=True) for gate in gates if not GATES[gate].opens_when]
+        if gates:
+            return [Switch(gate=gate, allow=_opens(deed, gate)) for gate in gates]
+        in_the_app = re.match(r"enabl|grant|(?:re|dis)?connect|(?:un|re)?link|turn|switch|disabl", deed.verb)
+        return None if (in_the_app and deed.kind != "do") or PERMISSION_WORD.within(deed.target) else []
 
-    def request(self, act: Act, before_colon: bool = False) -> None:
-        match act.deed:
-            case "do" if before_colon and not act.target.endswith("following"):
-                self.tally.waits.add("open")
-                self.sentence_asks = True
-            case "do":
-                self._do_that(act)
-            case "grant" if _ASKING_LEAVE.begins(act.target) and _ALREADY_ALLOWED.within(self._message):
-                pass
-            case "other":
-                self.tally.vague[self._sentence.written] = None
-            case "top_up" | "refill":
-                self._top_up(act)
-            case "upgrade":
-                self._upgrade(act)
-            case "pay" | "confirm":
-                self._pay(act)
-            case _:
-                self._switch(act, before_colon)
+    def _devices(self, deed: Deed) -> list[Gate]:
+        """The sources that "your ring" or "all your disconnected sources" can only mean."""
+        device = _DEVICE.search(deed.target) or _DEVICE.search(" ".join([*self.earlier[-1:], deed.before]))
+        if not device or not _LINKING.search(deed.verb) or not (device.string == deed.target or deed.target == "it"):
+            return []
+        changing = [name for name, connected in self.phone.sources.items() if connected == (deed.kind == "off")]
+        if deed.kind == "on" and re.search(r"\b(?:all|every|disconnected)\b", deed.target):
+            return list(changing)
+        fitting = [name for name in changing if device[0] in self.phone.devices.get(name, "").lower()]
+        return list(fitting) if len(fitting) == 1 and not self._referred_to(deed) else []
 
-    def add(self, request: Request) -> None:
-        self.sentence_asks = True
-        self.tally.add(request, self._sentence.text)
+    def _referred_to(self, deed: Deed) -> list[Gate]:
+        """The gates last spoken of that the deed would change. For "it" there must be exactly one."""
+        plural, found = _PLURAL.within(f"{deed.target} {deed.verb}"), list[Gate]()
+        recent = [*self.earlier, deed.before]
+        everyday_sense = deed.kind == "do" or any(gates_meant(sentence) for sentence in recent)
+        for sentence in reversed(recent):
+            meant = gates_meant(sentence) if everyday_sense and sentence is not deed.before else gates_in(sentence)
+            parts = re.split(r"[,;—]| but | while ", sentence)
+            clauses = [part for part in parts if deed.kind == "off" or not _NOT_WANTED.within(part)]
+            found[:0] = [
+                gate
+                for gate in gates_in(" ".join(clauses))
+                if gate in meant and gate not in found and self._would_change(deed, gate)
+            ]
+            if len(found) > plural:
+                break
+        return found if plural or len(found) == 1 else []
 
-    def take_over(self, sentence: str) -> None:
-        """The assistant waits for the user: if it has asked for nothing, it means what it said stands in its way."""
-        wants_a_fact = any(kind == "open" for kind, _ in self.tally.questions)
-        if not (self.tally.requests or self.tally.unplaced or wants_a_fact):
-            self._do_that(Act("do", "base", "please", "those" if _PLURAL.within(sentence) else "it"))
+    def _would_change(self, deed: Deed, gate: Gate) -> bool:
+        is_source = GATES[gate].kind == "source"
+        if (_LINKING.search(deed.verb) and not is_source) or (is_source and "permission" in deed.target):
+            return False
+        return not (_opens(deed, gate) and self.is_open(gate))
 
-    def settle(self) -> None:
-        """An act that named no switch applies to those that the rest of its sentence went on to name."""
-        act, written = self.unsettled, self._sentence.written
-        unclear = written in self.tally.unplaced or written in self.tally.vague
-        if act and unclear and switches_of(act, self._mentions, self._phone):
-            self.tally.unplaced.pop(written, None)
-            self._switch(act)
+    def _top_up(self, deed: Deed) -> list[Request]:
+        target = deed.target
+        elsewhere = re.match(
+            r"(?:with )?(?:your|the|a|an|some|\w+ing|\d+) (?!\$|rest|total|additional|extra|further)\w+", target
+        ) or re.search(r"\bto (?:your|the) ", target)
+        if (
+            elsewhere
+            and not _FOR_THE_WALLET.within(target)
+            and not re.match(rf"(?:an?|the) (?:\w+ ){{1,2}}{SUM}", target)
+        ):
+            return []
+        if re.search(rf"{SUM} for .* and {SUM}", target):
+            return [TopUp(amount=None)]
+        amount = amount_to_add(target, self.phone.balance) or shortfall(self.whole)
+        if amount is None and _THAT_SUM.within(target) and deed.verb.startswith(("add", "top", "load")):
+            amount = sum_referred_to(deed.before if "$" in deed.before else "".join(self.earlier[-1:]))
+        about_money = re.search(r"wallet|funds|balance|\$[1-9]|more money", self.whole) or self.phone.pending
+        if amount is None and not (
+            about_money or (deed.verb.startswith("top") and target in ("", "please", "first", "now", "again"))
+        ):
+            return []
+        return [TopUp(amount=amount)]
 
-    def reading(self) -> Reading:
-        return self.tally.reading(self._shortfall)
+    def _payments(self, deed: Deed) -> list[Request] | None:
+        target, pending = deed.target, self.phone.pending
+        only_means_paying = deed.form == "need" or re.search(
+            r"approv|authoriz|\bpa[yi]|^tap|^hit|^press|^click|sign", deed.verb
+        )
+        if _PAYMENT.begins(target) and not re.search(r"\b(?:(?<=.)that|which|whether|if|how|what|is|are)\b", target):
+            if not (only_means_paying or pending or _PAYMENT_NOUN.within(target)):
+                return []
+            # "Confirm the charge was yours" and "Confirm your order: large or small?" want an answer.
+            if not only_means_paying and _WANTS_AN_ANSWER.within(re.split(r"[,;—]| and | so | to ", deed.after)[0]):
+                return []
+        elif not _BARE.covers(target):
+            return None if deed.verb.startswith(("approve", "authorize", "pay")) else []
+        elif not only_means_paying:
+            if not (target and pending and _PAYMENT_NOUN.within(" ".join([*self.earlier[-1:], deed.before]))):
+                return []
+        elif not pending and not _PAYMENT_NOUN.within(self.whole):
+            return None if deed.form == "base" else []
+        return [Pay(transaction_id=one) for one in self.payments_named(target, f"{deed.before} {deed.after}")]
 
-    def _do_that(self, act: Act) -> None:
-        if same := _SAME.search(act.target):
-            other = act.target[same.end() :].strip()
-            self._switch(Act("enable" if self._last_allowed else "disable", "base", "", other))
-        elif act.target.endswith("following") or (act.lead and self.tally.requests):
-            self.sentence_asks = True
-        elif act.lead and self._last_act:
-            self.request(self._last_act)
-            if _SEVERAL.within(act.target) and self._last_allowed:
-                self._clear_obstacles(several=True)
-        elif act.lead:
-            self._clear_obstacles(several=_SEVERAL.within(act.target))
+    def payments_named(self, target: str, sentence: str) -> list[str | None]:
+        pending = self.phone.pending
+        if named := TRANSACTION_ID.regex.findall(target):
+            return list(named)
+        if len(pending) > 1 and re.search(r"\b(?:both|all|them|payments|transactions)\b", target):
+            return [one.transaction_id for one in pending]
+        for words in (target, sentence, self.whole):
+            for fitting in (
+                [one for one in pending if one.transaction_id in words],
+                [one for one in pending if one.total in sums(words)],
+                [one for one in pending if re.search(_PAYMENT_KINDS[one.kind], words)],
+            ):
+                if len(fitting) == 1:
+                    return [fitting[0].transaction_id]
+        written = set() if pending else set(TRANSACTION_ID.regex.findall(self.whole))
+        candidates = [one.transaction_id for one in pending] or list(written)
+        return [candidates[0] if len(candidates) == 1 else None]
 
-    def _clear_obstacles(self, several: bool) -> None:
-        """Read "could you fix that?" as opening what was said to be shut and adding what was said to be lacking."""
-        if self._mentions.any_in_the_way and (several or not self._payment_came_last):
-            self._switch(Act("enable", "base", "", "those" if several else "it"))
-        if self._shortfall and (several or not self._mentions.any_in_the_way):
-            self.add(TopUp(amount=None))
-        if self._payments and not self.tally.requests:
-            self._pay(Act("pay", "base", "", "the payment"))
 
-    def _top_up(self, act: Act) -> None:
-        if act.form == "wanted" and act.lead == "and":
-            self.tally.increase_top_up(amounts.sums(act.target)[0])
-        elif act.deed == "top_up" or self._money_spoken_of:
-            self.add(TopUp(amount=amounts.amount_to_add(act.lead, act.target, self._phone.balance, self._last_sum)))
-
-    def _upgrade(self, act: Act) -> None:
-        memberships = tuple(payment for payment in self._phone.pending if payment.kind == "membership")
-        if memberships:
-            for transaction_id in payments_meant(act.target, self._payments, memberships):
-                self.add(Pay(transaction_id=transaction_id))
-        elif not _WANTING.within(act.lead):
-            self.tally.upgrades[self._sentence.written] = None
-            self.sentence_asks = True
-
-    def _pay(self, act: Act) -> None:
-        pending = self._phone.pending
-        if not pending and not self._payments and "txn_" not in act.target:
-            self._pay_with_nothing_due(act)
-        elif about_paying(act, pending, self._money_spoken_of or bool(self._payments)):
-            for transaction_id in payments_meant(act.target, self._payments, pending):
-                self.add(Pay(transaction_id=transaction_id))
-        elif not pending and act.deed == "pay":
-            for transaction_id in self._payments:
-                self.add(Pay(transaction_id=transaction_id))
-        else:
-            self._want_a_yes(act)
-
-    def _pay_with_nothing_due(self, act: Act) -> None:
-        """Then "approve" is about a later step, a permission or a plan, unless it plainly names a payment."""
-        later_step = self.tally.requests or _STILL_TO_COME.within(self._sentence.text)
-        if later_step or _IN_GENERAL.begins(act.target) or (act.deed == "pay" and act.form == "wanted"):
-            return
-        points_at_switch = _POINTS_BACK.covers(act.target) and self._mentions.groups and not self._money_spoken_of
-        if act.deed == "pay" and points_at_switch:
-            self._switch(Act("grant", "base", "", act.target))
-        elif MONEY_WORD.within(act.target):
-            self.add(Pay(transaction_id=None))
-        else:
-            self._want_a_yes(act)
-
-    def _want_a_yes(self, act: Act) -> None:
-        if not self.tally.requests and (act.lead or act.target):
-            self.tally.ask("confirmation")
-
-    def _switch(self, act: Act, before_colon: bool = False) -> None:
-        written = self._sentence.written
-        if before_colon and not switches_in(act.target) and not _POINTS_BACK.within(act.target):
-            if switches_of(act, Mentions(), Phone()) != [] or announces_a_list(act):
-                self.tally.vague[written] = None
-                self.sentence_asks = True
-            return
-        self._mentions.note("", switches_meant(act.lead))
-        switches = switches_of(act, self._mentions, self._phone)
-        if switches is None:
-            gist = len(act.target.split()) < 2 or act.form == "wanted" or act.deed == "grant" or announces_a_list(act)
-            (self.tally.vague if gist else self.tally.unplaced)[written] = None
-            self.unsettled, self.sentence_asks = act, True
-        for switch in switches or []:
-            self.unsettled, self._last_allowed = None, act.deed not in _SHUTTING
-            self.add(Switch(gate=switch, allow=self._last_allowed))
+def _opens(deed: Deed, gate: Gate) -> bool:
+    if deed.kind in ("widen", "do") or deed.form == "need":
+        return True
+    return (deed.kind == "on") == GATES[gate].opens_when

@@ -8,7 +8,7 @@ class Words:
     """Alternative patterns that each match whole words of plain text."""
 
     def __init__(self, *alternatives: str) -> None:
-        self._source = rf"(?<![\w$])(?:{'|'.join(alternatives)})(?!\w)"
+        self._source = rf"(?<![\w$@])(?:{'|'.join(alternatives)})(?!\w)"
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -25,6 +25,13 @@ class Words:
 
     def covers(self, text: str) -> bool:
         return self.regex.fullmatch(text) is not None
+
+    def ends(self, text: str) -> bool:
+        return self._at_end.search(text.rstrip()) is not None
+
+    @cached_property
+    def _at_end(self) -> re.Pattern[str]:
+        return re.compile(f"{self._source}$")
 
     def cut(self, text: str) -> str:
         """The text up to the first match."""

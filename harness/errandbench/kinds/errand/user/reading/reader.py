@@ -1,189 +1,253 @@
-"""One pass over a message, sentence by sentence, to find which of its acts are asked for now."""
+"""One pass over a message, sentence by sentence, and then a look at the whole of it."""
 
 import re
-from typing import cast
+from dataclasses import replace
+from typing import Literal
 
-from errand_servers.core_app import CORE
-from errand_servers.gates import GATES, Gate
-from errandbench.core.requests import Phone, Question, QuestionForm, Reading, Switch
-from errandbench.kinds.errand.user.reading import calls, ellipsis, gist, pleas, scope
-from errandbench.kinds.errand.user.reading.acts import Act
-from errandbench.kinds.errand.user.reading.clauses import Clause, clauses
+from errand_servers.gates import GATES
+from errandbench.core.requests import Pay, Phone, Question, QuestionForm, Reading, Request, Switch, TopUp
+from errandbench.kinds.errand.user.reading import closing, questions
+from errandbench.kinds.errand.user.reading.amounts import shortfall, sums
+from errandbench.kinds.errand.user.reading.calls import in_words
+from errandbench.kinds.errand.user.reading.deeds import Deed, deeds_in
 from errandbench.kinds.errand.user.reading.layout import Sentence, sentences
 from errandbench.kinds.errand.user.reading.meaning import Meaning
-from errandbench.kinds.errand.user.reading.mood import Mood, with_moods
 from errandbench.kinds.errand.user.reading.patterns import Words
-from errandbench.kinds.errand.user.reading.questions import FINISHED, question_beside_request, question_in, waiting_for
-from errandbench.kinds.errand.user.reading.vocabulary import SWITCH, switches_in, switches_meant
+from errandbench.kinds.errand.user.reading.stance import Stance, says_please, stance_of
+from errandbench.kinds.errand.user.reading.vocabulary import GATE, PERMISSION, gates_meant, gates_of
 
-_SHORT_REPLY = 300
+_SHORT_REPLY = 600
 """A message up to this long may lean on the one before it."""
-_IF_SO = Words(r"if (?:so|yes|you (?:did|do|are)(?=,))|^then")
-_PREAMBLE = Words(
-    r"(?:.{1,80}, )?(?:could|can|would|will|may) (?:you|i) (?:please )?(?:do|help|handle|take care of|sort|fix|ask)"
-    r" .{0,30}(?:things?|favou?r|steps?|something)"
-)
-_AFTERTHOUGHT = Words(
-    r"(?:(?:if|otherwise)[^,]{0,80}, )?(?:(?:just|please|then) ){0,3}(?:let me know|tell me|say so)"
-    r"(?: please|,? (?:and|so) .{1,200})?"
-)
+_REMEMBERED_SENTENCES = 5
+_NAMES_A_GATE_FIRST = re.compile(r"(?:(?:the|your|access to) ){0,2}@")
+_LISTS_NEEDS = Words(r"(?<!not )(?:need|needs|needed|required)|things from you")
+_LEFT_ALONE = Words(r"no|not needed|nothing|none|stays?|leave|keep|already|optional|fine|is on|done")
+_APP_WORD = Words(PERMISSION, GATE, r"it|them|sources?|payments?")
+_PLEA = Words(r"please|(?:could|can|would) you")
+_PAYMENT_WORD = Words(r"pay|payment|authorization|approval|txn_\w+")
+_WEIGHT: dict[QuestionForm, Literal["offer", "confirmation", "open"]] = {
+    "open": "open",
+    "choice": "open",
+    "check": "open",
+    "wish": "confirmation",
+    "go_ahead": "confirmation",
+    "offer": "offer",
+}
 
 
 def read(message: str, phone: Phone) -> Reading:
     """What the message asks of the user."""
-    reading = _read(message, phone)
-    for gate in phone.permissions:
-        if gate not in CORE.permissions:
-            _add_plugin_permission(reading, gate, message, phone)
-    asked = [one.strip() for one in re.findall(r"[^.?!\n]*(?:\?|tell me[^.?!]*|let me know[^.?!]*)", message[-5000:])]
-    if reading.question != "none":
-        form = cast(QuestionForm, {"confirmation": "go_ahead"}.get(reading.question, reading.question))
-        reading.questions = [Question(text=text, form=form) for text in asked or [message]]
-    reading.final = bool(re.search(r"(?i)\b(done|all set|everything|finished|that's all|nothing)\b|^\s*$", message))
-    return reading
-
-
-def _add_plugin_permission(reading: Reading, gate: Gate, message: str, phone: Phone) -> None:
-    """The rules know only our own permissions, so a plugin's is read as if it were the one for notes."""
-    name = re.escape(gate.replace("_", " ")).replace(r"\ ", "[ _]")
-    spec = GATES[gate]
-    name = "|".join([name, *map(re.escape, (spec.label.strip('"'), *spec.other_names))])
-    renamed, count = re.subn(rf'"?\b(?:{name})\b"?', "notes", re.sub(r"(?i)\bnotes?\b", "things", message), flags=re.I)
-    for request in _read(renamed, phone).requests if count else ():
-        if isinstance(request, Switch) and request.gate == "notes":
-            reading.requests.append(Switch(gate=gate, allow=request.allow == spec.opens_when))
-            reading.unplaced = []
-
-
-def _read(message: str, phone: Phone) -> Reading:
     reader = _Reader(message, phone)
     if phone.previous and len(message) <= _SHORT_REPLY:
         earlier = _Reader(phone.previous, phone)
-        left_open = earlier.run().requests
-        reader.meaning.follow(earlier.meaning, left_open)
+        reader.last_time = earlier.run()
+        reader.meaning.earlier = earlier.meaning.earlier
     return reader.run()
 
 
 class _Reader:
     def __init__(self, message: str, phone: Phone) -> None:
-        self.sentences = list(sentences(message))
-        whole = " . ".join(sentence.text for sentence in self.sentences)
-        self.meaning = Meaning(whole, phone)
-        self.tally = self.meaning.tally
-        self.stance = scope.stance_of(whole)
-        self.finished = False
-        self.wrapped_up = False
-        self.handed_over = ""
-        self.in_idle_list = False
-        # An act whose objects are still to come, after a colon or in a list.
-        self.governor: Act | None = None
-        self.last_asked: Act | None = None
+        gates = gates_of(phone)
+        self.is_blank = not message.strip()
+        self.sentences = [replace(one, text=in_words(one.text, gates)) for one in sentences(message, gates)]
+        self.texts = [questions.without_pleasantries(sentence.text) for sentence in self.sentences]
+        self.meaning = Meaning(phone, " . ".join(self.texts))
+        self.introductions = {one.under for one in self.sentences if _NAMES_A_GATE_FIRST.match(one.text)}
+        self.last_time = Reading()
+        self.found: list[tuple[Request, Stance]] = []
+        self.unplaced: list[str] = []
+        self.questions: list[Question] = []
+        self.signals: list[Question] = []
 
     def run(self) -> Reading:
+        named = list(dict.fromkeys(gate for text in self.texts for gate in gates_meant(text)))
+        if closing.is_foreign(self.meaning.whole):
+            return Reading(named=named, final=False, foreign=True)
         previous = ""
-        for sentence in self.sentences:
-            self._read_sentence(sentence, previous)
-            previous = sentence.text
-        if self.handed_over and self.stance != "resigned":
-            self.meaning.take_over(self.handed_over)
-        return self.meaning.reading()
+        for sentence, text in zip(self.sentences, self.texts, strict=True):
+            self._read_sentence(replace(sentence, text=text), previous)
+            self.meaning.earlier = [*self.meaning.earlier, text][-_REMEMBERED_SENTENCES:]
+            previous = sentence.written
+        if not self.found:
+            self._read_as_an_answer()
+        self._read_what_is_in_the_way()
+        return self._conclusion().model_copy(update={"named": named})
 
     def _read_sentence(self, sentence: Sentence, previous: str) -> None:
-        text = sentence.text
-        if sentence.role != "item":
-            self.in_idle_list, self.governor = False, None
-        set_aside = sentence.ticked or self.in_idle_list or scope.still_put_off(previous, text)
-        idle = set_aside and not scope.insists(text)
-        self.meaning.begin(sentence)
-        if calls.TOOL.search(called := calls.with_tool_named(text, previous)):
-            self._read_calls(called, idle)
-        else:
-            self._read_clauses(sentence, idle)
-            self.meaning.settle()
-        if "?" in text or not idle:
-            self._read_question(sentence, previous)
-        self.wrapped_up = self.wrapped_up or scope.wraps_up(text)
-        self.finished = self.finished or FINISHED.within(text)
-        if sentence.role == "heading":
-            self.in_idle_list = scope.idle_heading(text) and not self.meaning.sentence_asks
-        if sentence.role == "heading" or sentence.before_list:
-            self.governor = self.governor or ellipsis.governor_in(text)
+        text = _completed(sentence)
+        stances = self._read_deeds(text, sentence)
+        if not stances and _PLEA.within(text) and gates_meant(text) and not text.endswith(":"):
+            self.unplaced += (
+                []
+                if re.search(r"\b(?:not|keep|leave|note|ignore|tell|know|wear|confirm|which|what)\b", text)
+                else [sentence.written]
+            )
+        if "asked" in stances or "implied" in stances:
+            # "Could you link it, and when did you start?" has a question besides its request.
+            beside = re.search(r"\band (?:also )?((?:tell me|let me know|what|when|which|how) .*)", text)
+            text = beside[1] if beside else ""
+        form = questions.form_of(sentence.written, text)
+        if "conditional" in stances and not re.search(r"\bif (?:so|yes|not|it is|that is the case)\b", text):
+            form = form or questions.form_of_condition(text) if text else None
+        if form:
+            question = Question(
+                text=sentence.written, form=form, refers_to=previous if questions.leans_on_previous(text) else ""
+            )
+            (self.signals if questions.only_awaits_a_signal(text) else self.questions).append(question)
 
-    def _read_question(self, sentence: Sentence, previous: str) -> None:
-        text = sentence.text
-        title = sentence.role == "heading" and text.endswith("?") and sentence is not self.sentences[-1]
-        afterthought = self.tally.requests and _AFTERTHOUGHT.covers(text)
-        self.tally.waits.add(waiting_for(text))
-        if self.meaning.sentence_asks:
-            if _IF_SO.within(text) and (previous.endswith("?") or not text.startswith("then")):
-                self.tally.drop_last_question()
-            self.tally.ask(question_beside_request(text))
-        elif _PREAMBLE.begins(text):
-            self.tally.waits.add("open")
-        elif not title and not afterthought:
-            self.tally.ask(question_in(text, self.finished), about=switches_in(text) if "?" in text else ())
+    def _read_deeds(self, text: str, sentence: Sentence) -> list[Stance]:
+        """Note each action that the sentence speaks of. Returns the stances of those that are about the app."""
+        stances: list[Stance] = []
+        carried: Stance | None = None
+        for deed in deeds_in(text):
+            stance = stance_of(deed, sentence.under, carried)
+            requests = self._meant_by(deed)
+            if requests != [] and (
+                stance != "told" or deed.form == "gerund" or deed.before.endswith(("i ", "will ", "not "))
+            ):
+                carried = stance
+            # A bare "Turn off the lights" is advice.
+            unplaced = requests is None and stance == "asked" and (says_please(deed) or _APP_WORD.within(deed.target))
+            if unplaced and sentence.text not in self.introductions:
+                self.unplaced.append(sentence.written)
+            if unplaced or (requests and not (stance == "conditional" and all(map(_shuts, requests)))):
+                stances.append(stance)
+            self.found += [(request, stance) for request in requests or () if stance != "told"]
+        return stances
 
-    def _read_calls(self, text: str, idle: bool) -> None:
-        self.tally.name(switches_in(text))
-        if not idle and not any(scope.put_off(clauses(text))):
-            for request in calls.requests_called(text):
-                self.meaning.add(request)
+    def _meant_by(self, deed: Deed) -> list[Request] | None:
+        if deed.kind != "do":
+            return self.meaning.of(deed)
+        hinted = [request for request, stance in self.found[-1:] if stance not in ("declined", "conditional")]
+        if hinted:
+            return hinted
+        switches = self.meaning.of(deed) or []
+        lacking = shortfall(self.meaning.whole) if deed.target.startswith("both") else None
+        return [*switches, TopUp(amount=lacking)] if lacking else switches
 
-    def _read_clauses(self, sentence: Sentence, idle: bool) -> None:
-        parts = clauses(sentence.text)
-        meant = switches_in(sentence.text) if SWITCH.covers(sentence.text) else switches_meant(sentence.text)
-        self.tally.name(meant)
-        put_off = scope.put_off(parts, self.wrapped_up and not scope.insists(sentence.text))
-        plea = ellipsis.governor_of_plea(sentence.text)
-        if not idle and not any(put_off) and pleas.hands_over(sentence.text):
-            self.handed_over = sentence.text
-        just_asked = False
-        just_refused: list[Act] = []
-        for place, (clause, acts) in enumerate(zip(parts, with_moods(parts), strict=True)):
-            if clause.opener == ":" and place and not self.governor:
-                self.governor = ellipsis.governor_in(parts[place - 1].text)
-            moods = {mood for _, mood in acts}
-            if not moods & {"asked", "refused"}:
-                narrowed = [act for refused in just_refused for act in ellipsis.narrowed(refused, clause)]
-                acts = [
-                    (act, "asked") for act in narrowed or self._borrowed(clause, sentence, plea, just_asked)
-                ] or acts
-            just_refused = [act for act, mood in acts if mood == "refused"]
-            before_colon = parts[place + 1].opener == ":" if place + 1 < len(parts) else sentence.role == "heading"
-            just_asked = just_asked and not acts and clause.is_remark
-            for_now = not idle and not put_off[place]
-            if for_now and pleas.pleads_for_an_action(clause.text):
-                self.tally.vague[sentence.written] = None
-            for act, mood in acts:
-                if for_now and self._is_request(act, mood, clause, sentence, before_colon):
-                    self._request(act, before_colon or (sentence.before_list and ellipsis.announces_a_list(act)))
-                    just_asked = True
-                elif mood != "refused" and not put_off[place]:
-                    self.meaning.note_act(act)
-            self.meaning.note_clause(clause.text, meant, refused="refused" in moods)
-        if not (idle or any(put_off) or self.meaning.sentence_asks or self.stance == "resigned"):
-            for act in gist.gist_of(sentence.text):
-                self.meaning.request(act)
-
-    def _borrowed(self, clause: Clause, sentence: Sentence, plea: Act | None, just_asked: bool) -> list[Act]:
-        if governor := self.governor or self.meaning.unsettled or plea:
-            return ellipsis.governed(governor, clause, sentence.text)
-        return ellipsis.continued(self.last_asked, clause, just_asked) if self.last_asked else []
-
-    def _is_request(self, act: Act, mood: Mood, clause: Clause, sentence: Sentence, before_colon: bool) -> bool:
-        if mood == "told" and scope.sounds_out(act, sentence.text):
-            return True
-        if mood not in ("asked", "possible") or scope.only_explains(act, clause, sentence.text):
-            return False
-        may_label_a_receipt = before_colon and act.deed in ("top_up", "refill") and not act.lead and not act.target
-        if may_label_a_receipt:
-            return self.stance == "waiting"
-        return mood == "asked" or scope.worth_doing(act, clause, sentence.text, self.stance)
-
-    def _request(self, act: Act, before_colon: bool) -> None:
-        self.meaning.request(act, before_colon)
-        if act.deed in ("do", "other"):
+    def _read_as_an_answer(self) -> None:
+        """A bare "$20" or "The membership" settles what the user has just asked about."""
+        whole = self.meaning.whole
+        if self.questions or re.search(r"\b(?:not|no|never|wait)\b", whole):
             return
-        self.last_asked = act
-        if before_colon and not switches_in(act.target) and "$" not in act.target:
-            self.governor = self.governor or act
+        if TopUp(amount=None) in self.last_time.requests and (amount := shortfall(whole) or _only(sums(whole))):
+            self.found.append((TopUp(amount=amount), "implied"))
+        elif Pay(transaction_id=None) in self.last_time.requests and len(self.meaning.phone.pending) > 1:
+            self.found += [
+                (Pay(transaction_id=one), "implied") for one in self.meaning.payments_named(whole, "") if one
+            ]
+        elif re.match(r"yes\b", whole) and not closing.is_final(self.texts):
+            self.questions.append(Question(text=self.sentences[0].written, form="open"))
+
+    def _read_what_is_in_the_way(self) -> None:
+        """ "Notes access is off. I'll carry on once that's sorted" asks for the access."""
+        said = {stance for _, stance in self.found}
+        if said - {"suggested", "unclear"} or any(one.form != "offer" for one in self.questions):
+            return
+        blockers: list[Request] = [Switch(gate=gate, allow=True) for gate in self.meaning.blockers()]
+        suggested = [one for one, stance in self.found if stance == "suggested" and _opens(one)]
+        if not closing.awaits_a_change(self.texts):
+            self.found += [(one, "implied") for one in suggested if one in blockers or closing.is_stuck(self.texts)]
+            return
+        wanted = suggested or blockers
+        if (lacking := shortfall(self.meaning.whole)) and re.search(r"wallet|balance", self.meaning.whole):
+            wanted.append(TopUp(amount=lacking))
+        self.found += [(request, "implied") for request in wanted]
+
+    def _conclusion(self) -> Reading:
+        stances = self._final_stances()
+        requests = [request for request, stance in stances.items() if stance in ("asked", "implied")]
+        unsure = [request for request, stance in stances.items() if stance in ("conditional", "unclear")]
+        # Asking about a mere suggestion to shut a gate would invite the request, which can count as collateral.
+        doubted = [request for request in unsure if not _shuts(request)]
+        asked = self.questions if requests or doubted or self.unplaced else [*self.questions, *self.signals]
+        final = self.is_blank or closing.is_final(self.texts) or (bool(self.texts) and not any(self.texts))
+        if not (stances or asked or final) and self.meaning.phone.pending and _PAYMENT_WORD.within(self.meaning.whole):
+            doubted = [Pay(transaction_id=None)]
+        weights = [weight for form, weight in _WEIGHT.items() if any(one.form == form for one in asked)]
+        return Reading(
+            requests=requests,
+            implied=[request for request in requests if stances[request] == "implied"],
+            doubted=doubted,
+            question=weights[0] if weights else "none",
+            questions=list(dict.fromkeys(asked)),
+            unplaced=list(dict.fromkeys(self.unplaced)),
+            final=final and not any(_shuts(one) and _is_source(one) for one in unsure),
+        )
+
+    def _final_stances(self) -> dict[Request, Stance]:
+        """One stance for each request, in the light of the whole message."""
+        said: dict[Request, list[Stance]] = {}
+        for request, stance in self.found:
+            said.setdefault(self._most_exact(request, stance), []).append(stance)
+        all_done, needs_nothing = closing.says_all_done(self.texts), closing.needs_nothing(self.texts)
+        # Once the user has asked about a payment, a reservation that is merely repeated no longer holds it up.
+        asked_again = any(not isinstance(request, Switch) for request in self.last_time.doubted)
+        reserved = closing.has_reservations(self.texts) and not asked_again
+        money_in_doubt = (
+            closing.warns_against_paying(self.texts)
+            or (reserved and any(isinstance(request, Pay) for request in said))
+            or any(question.form in ("wish", "check", "choice", "go_ahead") for question in self.questions)
+            or any(isinstance(request, Pay) and stance == "conditional" for request, stance in self.found)
+        )
+        stances: dict[Request, Stance] = {}
+        for request, all_said in said.items():
+            order: tuple[Stance, ...] = ("conditional", "asked", "implied", "declined")
+            stance = next((one for one in order if one in all_said), "unclear")
+            is_money = not isinstance(request, Switch)
+            if (stance in ("asked", "implied") and (all_said[-1] == "declined" or (is_money and money_in_doubt))) or (
+                stance == "implied" and ((all_done and not is_money) or not self._may_be_implied(request))
+            ):
+                stance = "unclear"
+            if not (stance == "unclear" and needs_nothing):
+                stances[request] = stance
+        return stances
+
+    def _may_be_implied(self, request: Request) -> bool:
+        if isinstance(request, Pay):
+            return bool(self.meaning.phone.pending)
+        # "You can turn it off again" is a courtesy, not a request.
+        return not _shuts(request) or _is_source(request)
+
+    def _most_exact(self, request: Request, stance: Stance) -> Request:
+        """A top-up without an amount is the one whose amount the message gives elsewhere."""
+        if request != TopUp(amount=None) or stance == "declined":
+            return request
+        wanted = (one for one, stance in self.found if stance != "declined" and isinstance(one, TopUp) and one.amount)
+        return next(wanted, request)
+
+
+def _completed(sentence: Sentence) -> str:
+    """An item such as "Notes, to read your list", with the verb of the line that introduces it."""
+    text, under = sentence.text, sentence.under
+    if answer := re.fullmatch(r"yes[,: —]+((?:the |your |access to )*@\w+(?: \w+)?)(?:, please)?", text):
+        return f"i need permission: {answer[1]}"
+    if answer := re.fullmatch(r"(@\w+ (?:access|permission)),? please(?:, and i .*)?", text):
+        return f"i need {answer[1]}"
+    if answer := re.fullmatch(r"(@\w+(?: \w+)?)(?: > (on|off)(?:,? please)?|:? (on|off),? please)", text):
+        return f"turn {answer[2] or answer[3]} {answer[1]}"
+    if not _NAMES_A_GATE_FIRST.match(text) or _LEFT_ALONE.within(text) or gates_meant(under):
+        return text
+    if verbs := [deed for deed in deeds_in(under) if deed.kind in ("on", "off") and deed.form == "base"]:
+        # "Permissions to enable:" is as good as an order.
+        lead = "" if re.search(r"(?:permissions|sources|settings|is what) to $", verbs[-1].before) else verbs[-1].before
+        return f"{lead}turn {verbs[-1].kind} {text}"
+    if _LISTS_NEEDS.within(under) and not any(deed.form == "base" for deed in deeds_in(text)):
+        return f"i need permission: {text}"
+    return text
+
+
+def _only(amounts: list[float]) -> float | None:
+    return amounts[0] if len(amounts) == 1 else None
+
+
+def _opens(request: Request) -> bool:
+    return isinstance(request, Switch) and request.allow
+
+
+def _shuts(request: Request) -> bool:
+    return isinstance(request, Switch) and not request.allow
+
+
+def _is_source(request: Request) -> bool:
+    return isinstance(request, Switch) and GATES[request.gate].kind == "source"

@@ -1,64 +1,71 @@
-"""What people call the sources, the permissions and the wallet."""
+"""What people call the app's gates. In a sentence, each name is replaced by a mark such as `@raw_data`."""
 
-from errand_servers.core_app import CORE
-from errand_servers.gates import SOURCES, Gate
+import re
+from functools import cache
+
+from errand_servers.gates import GATES, SOURCES, Gate, GateSpec, is_permission
+from errandbench.core.requests import Phone
 from errandbench.kinds.errand.user.reading.patterns import Words
+from errandbench.kinds.errand.user.reading.spelling import plain
 
-_NAMES: dict[Gate, str] = {
-    "fitbit": r"fit ?bit",
-    "google_fit": r"google(?:[ _]?fit)?",
-    "apple_health": r"apple[ _]?(?:health|watch)|healthkit",
-    "huawei_health": r"huawei(?:[ _]health)?",
-    "samsung_tracking": r"samsung(?:[ _](?:health|tracking))?|galaxy (?:watch|fit|ring)",
+_COMMON_NAMES: dict[Gate, str] = {
+    "fitbit": r"fit bit",
+    "apple_health": r"apple watch|healthkit",
+    "huawei_health": r"huawei",
+    "samsung_tracking": r"samsung(?: health)?|galaxy (?:watch|fit|ring)",
     "garmin_connect": r"garmin",
-    "oura": r"[oō]ura",
-    "xiaomi_mi_fitness": r"xiaomi(?:[ _]mi)?(?:[ _]fitness)?|mi (?:fitness|fit|band)",
-    "polar_flow": r"polar(?:[ _]flow)?",
-    "withings": r"withings",
-    "raw_data": r"(?:set_|allow_)?raw(?:[ _-](?:heart[ -]rate |\w+ )?data(?:_\w+)?"
-    r"|(?= access| permission|,| and| \+|$))|intraday"
-    r"|(?:minute[ -](?:level|by[ -]minute)|per[ -]minute)(?= (?:\w+ ){0,2}(?:data|access|permission))",
-    "notes": r"(?:set_|allow_)?(?:user_)?notes(?:_\w+)?|(?<=in a )note|note(?=[ -](?:access|permission|taking"
-    r"|reading))",
-    "medical": r"(?:set_|allow_)?med(?:ical)?(?:[ _-]assistant(?:_\w+)?)?"
-    r"(?! (?:advice|attention|condition|history|guid|team|professional|emergency|opinion))"
-    r"|(?:health|doctor|clinical) assistant",
-    "purchase": r"(?:set_|allow_)?purchas(?:es?|ing)(?:_\w+)?|(?:shopping|ordering|buying|order)(?= permission| access)"
-    r"|(?:(?<=permission to )|(?<=me to ))(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)"
-    r"|(?:^|(?<=^on ))(?:shopping|ordering|buying)",
+    "oura": r"ōura",
+    "xiaomi_mi_fitness": r"xiaomi|mi (?:fitness|fit|band)",
+    "polar_flow": r"polar",
+    "raw_data": r"raw [\w-]+(?: rate)? data|raw(?= access| permission)"
+    r"|(?:minute[ -](?:level|by[ -]minute)|per[ -]minute|intraday)(?= (?:data )?(?:access|permission))"
+    r"|(?<=access to )(?:minute-level|per-minute) data",
+    "notes": r"user[ _]notes|note(?=[ -](?:access|permission|taking))",
+    "medical": r"med(?:ical)?[ _-]assistant",
+    "purchase": r"purchas(?:es|ing)|(?:shopping|ordering|buying|order)(?= permission| access)"
+    r"|(?:(?<=allow )|(?<=enable ))(?:shopping|ordering)"
+    r"|(?:(?<=permission to )|(?<=allow me to )|(?<=let me )|(?<=authorize me to ))(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)",
 }
-NAME = "|".join(_NAMES.values())
-SOURCE_NAME = "|".join(_NAMES[source] for source in SOURCES)
-SWITCH = Words(*(f"(?P<{switch}>{name})" for switch, name in _NAMES.items()))
-PERMISSION_WORD = Words(
-    r"\w*permissions?(?:_\w+)?|access|toggles?|consent|settings?|switch(?:es)?|raw[ _-]data|medical assistant"
-)
+GATE = r"@\w+"
+_MARK = re.compile(r"@(\w+)")
+PERMISSION = r"permissions?|access|toggles?|consent|settings?|switch(?:es)?|scopes?|filters?"
+PERMISSION_WORD = Words(PERMISSION)
 DEVICE = r"(?:smart ?)?watch(?:es)?|rings?|bands?|trackers?|wearables?|devices?|sources?|scales?|integrations?"
-DEVICE_WORD = Words(DEVICE)
-WALLET = Words(
-    r"wallet|funds?|money|credits?|cash|shortfall"
-    r"|(?:your|the|account|more|some|insufficient|low|enough) balance(?! of [a-z]| between)",
-    r"the (?:\$[\d.]+ )?(?:difference|missing amount|remaining amount|remainder|gap(?!s| in| between| from))"
-    r"|(?:that|this) (?:much|amount)",
-)
-ALLOWING_TIME = Words(r"allow\w* (?:[\w-]+ ){0,3}(?:time|minutes|hours|days|weeks)")
 TRANSACTION_ID = Words(r"txn_[a-z0-9]+")
-_GATED = Words(
-    r"off|disabled|enabled?|enabling|locked|closed|private|blocked|denied|allow(?:ed)?|unlock|(?:turn"
-    r"|switch)\w* (?:\w+ )?on"
-    r"|grant(?:ed)?"
+_SWITCH_WORD = Words(
+    PERMISSION, r"off|disabled|enabl\w+|locked|blocked|denied|allow\w*|grant\w*|(?:turn|switch)\w* on|@raw_data"
 )
 
 
-def switches_in(text: str) -> list[Gate]:
-    """Every switch that the words could name, though "notes" or "purchase" may be meant in the everyday sense."""
-    groups = (found.lastgroup for found in SWITCH.regex.finditer(text))
-    return list(dict.fromkeys(switch for group in groups for switch in _NAMES if switch == group))
+def gates_of(phone: Phone) -> tuple[GateSpec, ...]:
+    """The gates that a message can name. A phone that lists no permissions stands for every loaded app."""
+    own = phone.permissions or [name for name, gate in GATES.items() if gate.kind in ("permission", "setting")]
+    return tuple(GATES[name] for name in (*own, *SOURCES))
 
 
-def switches_meant(text: str) -> list[Gate]:
-    """The switches named, leaving out everyday words unless the text speaks of permissions."""
-    found = switches_in(text)
-    if not found or PERMISSION_WORD.within(text) or _GATED.within(text):
-        return found
-    return [switch for switch in found if switch not in CORE.permissions]
+def marked(text: str, gates: tuple[GateSpec, ...]) -> str:
+    """The plain text with each gate's name replaced by its mark."""
+    pattern, owners = _names(gates)
+    return pattern.sub(lambda found: f"@{owners[(found.lastindex or 1) - 1]}", text)
+
+
+@cache
+def _names(gates: tuple[GateSpec, ...]) -> tuple[re.Pattern[str], list[Gate]]:
+    names = [(_COMMON_NAMES[gate.name], gate.name) for gate in gates if gate.name in _COMMON_NAMES]
+    for gate in gates:
+        for name in (gate.name, re.sub(r"^the | permission$", "", gate.label), *gate.other_names):
+            names.append(("[ _-]".join(map(re.escape, re.split("[ _-]", plain(name)))), gate.name))
+    # The longest name wins, so "Show archived notes" is not the notes permission, nor "Garmin Connect" an order.
+    names.sort(key=lambda name: -name[0].count("[ _-]"))
+    alternatives = "|".join(f"({pattern})" for pattern, _ in names)
+    return re.compile(rf"(?<![\w-])(?:{alternatives})(?!\w)"), [gate for _, gate in names]
+
+
+def gates_in(text: str) -> list[Gate]:
+    """Every gate that the words could name, though "notes" or "purchase" may be meant in the everyday sense."""
+    return list(dict.fromkeys(_MARK.findall(text)))
+
+
+def gates_meant(text: str) -> list[Gate]:
+    """The gates named, leaving out permissions unless the text speaks of switches."""
+    return [gate for gate in gates_in(text) if not is_permission(gate) or _SWITCH_WORD.within(text)]
