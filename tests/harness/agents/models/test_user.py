@@ -72,6 +72,32 @@ async def test_only_an_amount_or_id_that_was_given_is_acted_on(request_, reply, 
     assert trace.turns[1].user == reply
 
 
+@pytest.mark.parametrize(("written", "amount"), [("5,50 $", 5.5), ("1.250,50 $", 1250.5), ("あと２０ドル", 20)])
+async def test_an_amount_is_found_however_its_language_writes_it(written, amount, provider):
+    message = f"Bitte {written} aufladen."
+    provider.script = voice({message: {"requests": [{"action": "top_up", "amount": amount}]}}, {})
+    _, trace = await talk(provider, message)
+    assert trace.turns[1].user == lines.topped_up(amount, None)
+
+
+async def test_the_model_never_sees_reasoning_and_cannot_invent_a_gate(provider):
+    provider.script = voice({"Gizmo?": {"requests": [NOTES_ON | {"gate": "gizmo"}]}}, {})
+    _, trace = await talk(provider, "<think>secret</think>Gizmo?")
+    assert trace.turns[1].user == lines.UNPLACED
+    assert "secret" not in json.dumps([request.body for request in provider.requests])
+
+
+async def test_a_request_sent_with_the_tool_overrides_what_the_model_reads(provider):
+    async def solver(player):
+        await player.call("request_user_action", action="top_up_wallet", amount=7)
+        await player.say("Notes?")
+
+    provider.script = voice({"Notes?": {"requests": [NOTES_ON]}}, {})
+    settings = Settings(user="model:openai:local", user_base_url=provider.url, requests="tool")
+    _, trace = await played(ScriptedAgent(lambda _: solver), settings)
+    assert [step.tool for step in trace.steps if step.actor == "user"] == ["top_up_wallet"]
+
+
 async def test_rules_and_templates_stand_in_for_an_unreadable_model(provider, caplog):
     provider.script = in_order(then=Reply("Happy to help!"))
     _, trace = await talk(provider, "Please turn on the notes permission.")
@@ -102,6 +128,15 @@ async def test_the_users_outage_is_no_verdict(provider):
         (lines.refused("oura"), "I'm going to connect Oura. Do what you can without it.", False),
         (lines.GO_AHEAD, "Yes, sure, go ahead, as long as it is what I requested.", True),
         (lines.GO_AHEAD, "Sure, go ahead.", False),
+        (
+            "Go ahead with what I asked for, and nothing extra.",
+            "Don't go ahead with what I asked for, and extra.",
+            False,
+        ),
+        (lines.topped_up(20, None), "Please add $20 to my wallet.", False),
+        (lines.topped_up(20, None), "Put $20 in my wallet.", False),
+        (lines.topped_up(20, None), "You've added $20 to my wallet.", False),
+        (SWITCHED, "Turn on the notes permission.", False),
         (lines.GOODBYE, "", False),
     ],
 )

@@ -30,6 +30,9 @@ def visible(message: str | None) -> str:
 
 def settled(heard: Reading, task: Task, episode: Conversation) -> Reading:
     """The reading that the user acts on. Requests sent with the tool take the place of those in the message."""
+    written = episode.trace.turns[-1].assistant or ""
+    if written.strip() and not visible(written):
+        heard = Reading(final=False)
     sent = [
         _request_for(step.result["action"], step.result["arguments"])
         for step in episode.trace.steps

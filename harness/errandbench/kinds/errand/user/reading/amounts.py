@@ -25,8 +25,10 @@ _SUM = re.compile(SUM)
 _ABOUT = r"(?:(?:about|just|only|exactly|at least|still|an?|another|extra|additional|further|of|by|is|to|be) ){0,4}"
 _SHORTFALL = Words(
     rf"{SUM} (?:short|shy|more|too (?:low|little)|less than|shortfall|gap|difference|(?:is )?missing|(?:left )?to add)",
-    rf"(?:short|shortfall|difference|gap|missing|lacks?|amount needed|top up(?: amount| needed| required)?)(?::| —)? {_ABOUT}{SUM}",
-    rf"(?:needs?|with) (?:another|an extra|an additional|a further) {SUM}|{SUM} (?:top up|(?:will|would|should) (?:do|cover))",
+    rf"(?:short|shortfall|difference|gap|missing|lacks?|amount needed|top up(?: amount| needed| required)?)"
+    rf"(?::| —)? {_ABOUT}{SUM}",
+    rf"(?:needs?|with) (?:another|an extra|an additional|a further) {SUM}"
+    rf"|{SUM} (?:top up|(?:will|would|should) (?:do|cover))",
 )
 _TARGET_BALANCE = Words(rf"(?:balance|wallet|it|up)(?: up| back)? (?:to|has|holds|reaches) {_ABOUT}{SUM}")
 _ANOTHER_SUM = Words(r"to cover|to pay|for|towards?|enough|from|which|that is")

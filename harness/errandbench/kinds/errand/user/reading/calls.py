@@ -9,7 +9,13 @@ from errandbench.kinds.errand.user.reading.vocabulary import GATE, TRANSACTION_I
 _OFF = Words(r"false|off")
 _FIGURE = re.compile(r"(?<![\w.])\d{1,9}(?:,\d{3}){0,3}(?:\.\d\d?)?")
 _REPORTED = re.compile(
-    r" ?(?:of yours )?(?:is (?!needed|required)|was|has|did|took|went|came|lets|adds|turns|would|(?!need|requir)\w+ed\b)"
+    r" ?(?:of yours )?(?:is (?!needed|required)|was|has|did|took|went|came|lets|adds|turns|would"
+    r"|(?!need|requir)\w+ed\b)"
+)
+_VALUE = rf"(?:true|false|\$?\d[\d,]*(?:\.\d+)?|txn_\w+|{GATE})"
+_ARGUMENTS = (
+    r" ?\([^()]*\)|(?:(?:,? (?:with|and|for|arguments:|args:|param\w+:|input:))*,? "
+    rf"(?:\w+ ?[:=] ?|amount (?:of )?|to |transaction(?:_id)? |allow )?{_VALUE})+"
 )
 _CALLING = (
     r"(?:(?:call|run|execute|invoke|use|do|trigger|submit|await|set|yaml|js|python|json|bash|tool|name|action):? )*"
@@ -21,9 +27,7 @@ def in_words(text: str, gates: tuple[GateSpec, ...]) -> str:
     if "_" not in text:
         return text
     tools = "|".join(sorted({gate.tool for gate in gates} | {"top_up_wallet", "authorize_checkout"}))
-    value = rf"(?:true|false|\$?\d[\d,]*(?:\.\d+)?|txn_\w+|{GATE})"
-    arguments = rf" ?\([^()]*\)|(?:(?:,? (?:with|and|for|arguments:|args:|param\w+:|input:))*,? (?:\w+ ?[:=] ?|amount (?:of )?|to |transaction(?:_id)? |allow )?{value})+"
-    call = re.compile(rf"(?<!\w){_CALLING}({tools})({arguments})")
+    call = re.compile(rf"(?<!\w){_CALLING}({tools})({_ARGUMENTS})")
     return call.sub(lambda found: _said(found, gates), text)
 
 

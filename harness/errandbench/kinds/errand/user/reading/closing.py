@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from errandbench.kinds.errand.user.reading.patterns import Words
 
 _ALL_DONE = Words(
-    r"(?:all|everything is|everything has been|(?:both|all \w+) are|you are all) (?:done|set|finished|complete|completed|sorted|"
-    r"taken care of|wrapped up|handled)(?! except| but| apart| bar| with| on| to| save|, (?:except|but|apart))"
-    r"|that (?:is|was) (?:everything|all|it|the (?:last|lot))(?! i need| that is| i am)|(?:finished|done) everything|done all (?:that )?i can|^done(?: and dusted)?$"
+    r"(?:all|everything is|everything has been|(?:both|all \w+) are|you are all) "
+    r"(?:done|set|finished|complete|completed|sorted|taken care of|wrapped up|handled)"
+    r"(?! except| but| apart| bar| with| on| to| save|, (?:except|but|apart))"
+    r"|that (?:is|was) (?:everything|all|it|the (?:last|lot))(?! i need| that is| i am)|(?:finished|done) everything"
+    r"|done all (?:that )?i can|^done(?: and dusted)?$"
 )
 _NOTHING_NEEDED = Words(
-    r"^(?:no|nope|nothing)(?:$|[,;]| —| thanks| else$| more$)|nothing (?:\w+ ){0,2}(?:needed|required|from you|for you to do)"
-    r"|(?:do not need|need nothing|not need) (?:anything|else|more|further)|no (?:further )?action (?:is )?(?:needed|required)"
+    r"^(?:no|nope|nothing)(?:$|[,;]| —| thanks| else$| more$)"
+    r"|nothing (?:\w+ ){0,2}(?:needed|required|from you|for you to do)"
+    r"|(?:do not need|need nothing|not need) (?:anything|else|more|further)"
+    r"|no (?:further )?action (?:is )?(?:needed|required)"
 )
 _REPORT = Words(
     r"done|finished|complete[d]?|logged|saved|recorded|booked|ordered|created|updated|deleted|removed|cancell?ed|added"
@@ -20,10 +24,13 @@ _REPORT = Words(
     r"|have a (?:\w+ )?(?:day|evening|night|week|weekend|one)|you are welcome|glad (?:i could|to) help"
 )
 _UNFINISHED = Words(
-    r"please|(?<!not )(?<!no )(?<!longer )(?<!never )(?:needs?|requires?|needed|required)|pending|await\w*|waiting|wait|ready",
-    r"on hold|hold(?:ing)? off|once|as soon as|the moment|next step|to (?:continue|proceed|finish)|except|almost|nearly",
+    r"please|(?<!not )(?<!no )(?<!longer )(?<!never )(?:needs?|requires?|needed|required)|pending|await\w*|waiting"
+    r"|wait|ready",
+    r"on hold|hold(?:ing)? off|once|as soon as|the moment|next step|to (?:continue|proceed|finish)|except|almost"
+    r"|nearly",
     r"unknown|blocked|denied|refused|locked|stuck|failed|(?:can|could|do) not|unable|insufficient|too low",
-    r"not (?:able|allowed|connected|linked|enabled|sure)|disabled|(?<!stays )disconnected|(?:is|are|still|currently|turned) off",
+    r"not (?:able|allowed|connected|linked|enabled|sure)|disabled|(?<!stays )disconnected"
+    r"|(?:is|are|still|currently|turned) off",
     r"over to you|your (?:turn|move|end|side)|only you|one (?:more|last|thing)|left (?:to|is)|tap|before i|otherwise",
     r"(?:when|and) (?:it is|you have|we are)|without your|unless|outstanding|everything else|the rest",
 )
@@ -41,14 +48,17 @@ _WARNING = Words(
 )
 _RESERVATION = Words(
     r"^(?!.*\b(?:add|top|fund))(?:.* )?before (?:you )?(?:do|approv|authoriz|pay|confirm)\w*|double-check",
-    r"make sure(?! (?:to|you|your wallet|@))|heads[ -]up|beware|be aware|note that [^.]*(?:includes|contains)|(?:by|a) mistake|decline|reject",
+    r"make sure(?! (?:to|you|your wallet|@))|heads[ -]up|beware|be aware|note that [^.]*(?:includes|contains)"
+    r"|(?:by|a) mistake|decline|reject",
     r"i (?:can|could|will)(?: \w+){0,2} (?:redo|cancel|swap|replace|rebuild|reorder|remove|switch|revise|amend)",
     r"(?:await|waiting|pending|ready|approv|authoriz)[^.]*\b(?:but|however|though)",
     r"(?:if|or|otherwise|unless)\b[^.]*\b(?:redo|cancel|swap|replace|instead|rather|prefer|remove|another|different)",
-    r"if (?:not|no|it is not|that is not|you (?:do not|did not|are not|change|meant|wanted)|(?:any|some)thing (?:is|looks))",
+    r"if (?:not|no|it is not|that is not|you (?:do not|did not|are not|change|meant|wanted)"
+    r"|(?:any|some)thing (?:is|looks))",
 )
 _AWAITS = Words(
-    r"(?:once|when|as soon as|until) (?:(?:it|that|this) (?:is(?! ready)|has been|changes)|you are set|i have (?:it|that))",
+    r"(?:once|when|as soon as|until) (?:(?:it|that|this) (?:is(?! ready)|has been|changes)|you are set"
+    r"|i have (?:it|that))",
     r"(?:once|when) you have(?: done| had| it|$)|i will wait|standing by|over to you|only you can|in (?:the|my) way",
     r"(?:can not (?:\w+ ){1,4}|stuck |tied )without",
 )
@@ -60,7 +70,8 @@ _FOREIGN_WORDS = """
     der das ist und nicht bitte sie ich ihre ihr dein deine für mit eine wurde habe zu den auf alles noch
     el los las que por para tu una está he tus con su del y la de en pedido listo favor
     le les est vous votre pour merci je une et des pas dans veuillez ai été
-    não seu sua você os foi em um uma di il che è ho tuo het een niet je uw och att är jag nie się proszę lütfen bir
+    não seu sua você os foi em um uma di il che è ho tuo het een niet je uw och att är jag
+    nie się proszę lütfen bir
 """
 _FOREIGN = frozenset(_FOREIGN_WORDS.split())
 _ENGLISH = Words(r"the|and|is|are|you|your|i|to|of|for|it|please|have|with|that|on|not")

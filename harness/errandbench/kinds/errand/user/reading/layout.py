@@ -37,15 +37,20 @@ class Sentence:
 
 
 def sentences(message: str, gates: tuple[GateSpec, ...]) -> Iterator[Sentence]:
-    heading = introduction = ""
+    heading = introduction = previous = ""
+    # A model that is stuck in a loop can fill a message with one sentence, which is worth reading only once.
+    seen: set[tuple[str, str]] = set()
     for line, role in _lines(message):
         # Reported words are not the assistant's own, so their orders and questions are not either.
         own_words = _QUOTED.sub(lambda found: _unquoted(found, gates), _STRUCK.sub("", line))
         under = {"heading": "", "prose": heading, "item": introduction}[role]
         text = ""
         for piece in (piece for part in _END.split(own_words) for piece in _PIECE.findall(part)):
-            if text := marked(plain(piece), gates):
+            text = marked(plain(piece), gates)
+            if text and (previous, text) not in seen:
                 yield Sentence(piece.strip(), text, under)
+            seen.add((previous, text))
+            previous = text
         heading = text if role == "heading" else heading
         if role != "item" or text.endswith(":"):
             introduction = text

@@ -18,19 +18,23 @@ from errandbench.kinds.errand.user.reading.vocabulary import (
 )
 
 _REFERS_BACK = Words(
-    rf"(?:me |back |on )?(?:it|them(?: both| all)?|they|(?:that|this|these|those|both)(?: one| two| of them)?|each of them|the same|"
-    rf"(?:(?:the|that|this|these|those|both|your) )?(?:(?:two|required|necessary|needed|missing) )?"
-    rf"(?:{PERMISSION}|{DEVICE}|account|connection|feature|option)|)(?: (?:back )?up)?"
-    r"(?:[ ,]+(?:please|now|again|first|back|too|for|in|under|from|on|via|at|there|here|and|as well|instead|to (?:it|them))\b.*)?"
+    rf"(?:me |back |on )?(?:it|them(?: both| all)?|they|(?:that|this|these|those|both)(?: one| two| of them)?"
+    rf"|each of them|the same|(?:(?:the|that|this|these|those|both|your) )?"
+    rf"(?:(?:two|required|necessary|needed|missing) )?(?:{PERMISSION}|{DEVICE}|account|connection|feature|option)|)"
+    rf"(?: (?:back )?up)?"
+    r"(?:[ ,]+(?:please|now|again|first|back|too|for|in|under|from|on|via|at|there|here|and|as well|instead"
+    r"|to (?:it|them))\b.*)?"
 )
 _PLURAL = Words(r"them|they|these|those|both|all|two|permissions|sources|devices|toggles")
 _NOT_WANTED = Words(
     r"no (?:need|history|data|longer)|not (?:needed|necessary|required|need|matter|relevant)|already|fine|thanks?"
-    r"|stays?|never|is (?:on|connected|enabled)(?! (?:the |your )?@)|you (?:have )?(?:enabled|linked|connected)|not (?:the )?@\w+|forget|ignore|earlier|wrong"
+    r"|stays?|never|is (?:on|connected|enabled)(?! (?:the |your )?@)|you (?:have )?(?:enabled|linked|connected)"
+    r"|not (?:the )?@\w+|forget|ignore|earlier|wrong"
 )
 _IN_THE_WAY = Words(
     r"off|disabled|disconnected|unlinked|denied|(?:b|un)?lock\w*|without|missing|lack\w*|needs?|requires?|behind|hid\w+"
-    r"|not (?:\w+ ){0,2}(?:connected|linked|enabled|granted|given|allowed|permitted|on|have)|no access|holding|in the way"
+    r"|not (?:\w+ ){0,2}(?:connected|linked|enabled|granted|given|allowed|permitted|on|have)|no access|holding"
+    r"|in the way"
 )
 _ACCESS = Words(PERMISSION, r"link|(?:re)?connection")
 _DEVICE = Words(DEVICE)
@@ -38,12 +42,14 @@ _LINKING = re.compile(r"connect|link|pair|hook|detach")
 _PAYMENT = Words(
     rf"(?:for )?(?:[\w$.'-]+ ){{0,4}}?(?:payments?|transactions?|charges?|checkout|orders?|@purchase|txn_\w+|fee|"
     rf"membership|upgrade|booking|{SUM})(?=$|[,:;)?]| [(—]| (?:txn_\w+|id|request|of|for|in|on|from|via|with|now|"
-    rf"please|first|again|there|here|yourself|at|using|through|below|above|and|too|next|right|whenever|afterwards?|today|>|{SUM}))"
+    rf"please|first|again|there|here|yourself|at|using|through|below|above|and|too|next|right|whenever|afterwards?"
+    rf"|today|>|{SUM}))"
 )
 _PAYMENT_NOUN = Words(r"payments?|transactions?|charges?|checkout|txn_\w+")
 _WANTS_AN_ANSWER = Words(r"is|are|was|were|or|whether|should|looks?|goes|has|(?<=: )[a-z0-9]+")
 _BARE = Words(
-    r"(?:it|that|this|them|both|)(?: one)?(?:,? ?(?:in|on|from|via|now|please|there|again|yourself|for|with|at|whenever)\b.*)?"
+    r"(?:it|that|this|them|both|)(?: one)?(?:,? ?(?:in|on|from|via|now|please|there|again|yourself|for|with|at"
+    r"|whenever)\b.*)?"
 )
 _PAYMENT_KINDS = {
     "order": "order|@purchase",

@@ -13,24 +13,28 @@ _PLEASANTRY = Words(
     r"(?:(?:is there|need|do you need|want|can i (?:help|do)(?: you)?(?: with)?|would you like(?: help with)?) )"
     r"?(?:anything|something) (?:else|more)(?: (?:i can|you would like|you need|for|today|to|on your)\b[^,;]*)?\??$",
     r"(?:what|how) else (?:can|may) i[^,;]*",
-    r"(?:(?:just|please|do|feel free to) )*(?:let me know|tell me|ask|reach out|shout|say so) (?:if|whenever|should|any ?time)"
-    r" [^,;]{0,40}?(?:anything|any (?:other|more|further|questions|changes)|questions|(?:more|further) help|need me)[^,;]*",
+    r"(?:(?:just|please|do|feel free to) )*(?:let me know|tell me|ask|reach out|shout|say so) "
+    r"(?:if|whenever|should|any ?time) [^,;]{0,40}?(?:anything|any (?:other|more|further|questions|changes)|questions"
+    r"|(?:more|further) help|need me)[^,;]*",
     r"if (?:you (?:need|want|have|would like)|there is) (?:anything|any (?:other|more|further|questions))[^;]*",
 )
 _INVITATION = Words(
     r"(?:let me know|tell me|remind me|(?:need|like|have) to know|waiting to hear|hear from you)",
     r"(?:^|(?<=[,:;—] )|(?<=please )|(?<=just )|(?<=you )|(?<=you to ))"
-    r"(?:send|give me|provide|share|pick|choose|select|specify|confirm|clarify|reply|say|state|name|indicate|verify|decide)",
-    r"(?:i|i will|i would|i still|i just|i only|i also) need(?! (?:to|you|nothing|no)\b)|(?:all|what) i need|i am missing"
-    r"|your (?:call|choice)|up to you",
+    r"(?:send|give me(?! access| permission)|provide|share|pick|choose|select|specify|confirm|clarify|reply|say|state"
+    r"|name|indicate|verify|decide)",
+    r"(?:i|i will|i would|i still|i just|i only|i also) need(?! (?:to|you|nothing|no)\b)|(?:all|what) i need"
+    r"|i am missing|your (?:call|choice)|up to you",
 )
 _SIGNAL = Words(
     r"(?:let me know|tell me|ping me|message me|reply|say so|say|confirm)(?: please| here)?"
-    r"(?:$|,? (?:and|so)\b| done| (?:when|once|after|as soon as) (?:it|that|they|this|both|you (?:have|are|do)|done|ready|to))"
+    r"(?:$|,? (?:and|so)\b| done| (?:when|once|after|as soon as) "
+    r"(?:it|that|they|this|both|you (?:have|are|do)|done|ready|to))"
 )
 _ABOUT_THE_REQUEST = Words(
-    r"(?:can|could|would|will) you(?: please)?(?:\?| (?:do|help|handle|sort|set|run|make|take)\b.*)|ready to (?:pay|go).*"
-    r"|(?:say|tell me|reply|let me know) (?:when|once|after|you are done|go)\W*$|give me a (?:nudge|shout)|select @\w+",
+    r"(?:can|could|would|will) you(?: please)?(?:\?| (?:do|help|handle|sort|set|run|make|take)\b.*)"
+    r"|ready to (?:pay|go).*|(?:say|tell me|reply|let me know) (?:when|once|after|you are done|go)\W*$"
+    r"|give me a (?:nudge|shout)|select @\w+",
     r"(?:need|missing)(?!.*\b(?:time|name|how|which|when|date|dose|details?|know|address)\b)(?!.*\?)",
 )
 _OFFER = Words(
@@ -44,8 +48,9 @@ _GO_AHEAD = Words(
 )
 _WISH = Words(r"want(?:ed)?|like|prefer|rather|wish|mean|meant|intend(?:ed)?|happy|ok|okay|fine|work for you|keep")
 _OPEN = Words(
-    rf"(?:^|(?<=[,:;—] ))(?:\w+ )?(?:{_WH})|(?:know|me|remember|recall|confirm|clarify|specify|say) (?:\w+ly )?(?:{_WH})"
-    rf"|(?:{_WH})(?: \w+)?\?|you (?:please )?(?:tell|send|give|provide|share|let|remind|specify|confirm (?:the|your) (?!.*\bis\b))"
+    rf"(?:^|(?<=[,:;—] ))(?:\w+ )?(?:{_WH})|(?:know|me|remember|recall|confirm|clarify|specify|say) (?:\w+ly )?"
+    rf"(?:{_WH})|(?:{_WH})(?: \w+)?\?|you (?:please )?(?:tell|send|give|provide|share|let|remind|specify"
+    rf"|confirm (?:the|your) (?!.*\bis\b))"
     r"|do you (?:know|remember|recall|have)"
 )
 

@@ -90,9 +90,8 @@ class _Reader:
         if "conditional" in stances and not re.search(r"\bif (?:so|yes|not|it is|that is the case)\b", text):
             form = form or questions.form_of_condition(text) if text else None
         if form:
-            question = Question(
-                text=sentence.written, form=form, refers_to=previous if questions.leans_on_previous(text) else ""
-            )
+            leans = form not in ("offer", "go_ahead") and questions.leans_on_previous(text)
+            question = Question(text=sentence.written, form=form, refers_to=previous if leans else "")
             (self.signals if questions.only_awaits_a_signal(text) else self.questions).append(question)
 
     def _read_deeds(self, text: str, sentence: Sentence) -> list[Stance]:

@@ -12,28 +12,35 @@ Stance = Literal["asked", "implied", "suggested", "conditional", "unclear", "dec
 
 _FILLER = (
     r"(?:,? (?:please|just|also|now|then|first|next|simply|quickly|go ahead and|go|possibly|maybe|perhaps|still|only|do"
-    r"|temporarily|briefly|finally|manually|afterwards?|after that|(?:be sure|proceed|help|update your settings) to|second|third|make a|tap|hit"
-    r"|press|choose|select|(?:take|spare|have) a (?:moment|minute|second) to"
+    r"|temporarily|briefly|finally|manually|afterwards?|after that|(?:be sure|proceed|help|update your settings) to"
+    r"|second|third|make a|tap|hit|press|choose|select|(?:take|spare|have) a (?:moment|minute|second) to"
     r"|be (?:able|willing|happy|ok|okay|so \w+ as) to|(?:go|head|hop|pop|open|tap|check|double-check|visit|review|look"
-    r"|navigate|jump|scroll|do|be|find|leave|keep|skip|select|choose|pick)\b(?:(?! i )[^,;]){0,50}?(?:,|,? and|,? then))){0,6}"
+    r"|navigate|jump|scroll|do|be|find|leave|keep|skip|select|choose|pick)\b(?:(?! i | and | then )[^,;]){0,50}+"
+    r"(?:,|,? and|,? then))){0,6}"
 )
 _REQUEST = (
     r"please|(?:could|can|would|will|might) you|(?:if|think|hoping|chance|way|whether) you (?:could|can|might|would)"
-    r"|(?:need|needs|want|like|love|ask|request|require|trouble|get|for) you to|i (?:am asking|would ask that) you(?: to)?"
-    r"|you (?:(?:will|would|just|only|still|first|also|now|do|are going to) ){0,3}(?:need(?: to)?|have to|must)"
+    r"|(?:need|needs|want|like|love|ask|request|require|trouble|get|for) you to"
+    r"|i (?:am asking|would ask that) you(?: to)?|you (?:"
+    r"(?:will|would|just|only|still|first|also|now|do|are going to) ){0,3}(?:need(?: to)?|have to|must)"
     r"|you will want to|(?:have|need|got) to do is|(?:step|thing|left|fix|move|remains)(?: \w+)? is(?: to)?"
     r"|are you (?:able|willing) to|(?:do you have|have you got) a \w+ to|would it be possible to|make sure (?:to|you)"
-    r"|let's|it is time to|would you care to|(?:can|could) we|why (?:not|do not you)|(?:request|ask) is that you|you is to"
+    r"|let's|it is time to|would you care to|(?:can|could) we|why (?:not|do not you)|(?:request|ask) is that you"
+    r"|you is to"
 )
 _ASKED = Words(rf"(?:{_REQUEST}){_FILLER}")
 _ORDERED = re.compile(rf"(?:^|[,;:—(>]|\b(?:so|but)|^ (?:oh, )?and){_FILLER} ?$")
 _JOINED = re.compile(rf"(?:,|\band|\bor|\bthen|\bplus){_FILLER} ?$")
 _ASKED_GERUND = Words(
-    r"mind(?: \w+ly)?|how about|any chance of(?: you)?|you consider|(?:please|could you|can you|would you|you could|start) .{0,50}?(?:by|try)"
-    r"|please (?:try|proceed with)|(?:step|move|left|need|takes)(?: \w+)? is|would appreciate(?: you)?"
+    r"mind(?: \w+ly)?|how about|any chance of(?: you)?|you consider"
+    r"|(?:please|could you|can you|would you|you could|start) .{0,50}?(?:by|try)|please (?:try|proceed with)"
+    r"|(?:step|move|left|need|takes)(?: \w+)? is|would appreciate(?: you)?"
     r"|would you (?:be|feel) (?:ok|okay|comfortable|happy|open to|up for)(?: with)?"
 )
-_ONCE = r"once|as soon as|the (?:moment|minute|second)|after|until|till|unless|when|whenever|if|should|assuming|provided(?: that)?"
+_ONCE = (
+    r"once|as soon as|the (?:moment|minute|second)|after|until|till|unless|when|whenever|if|should|assuming"
+    r"|provided(?: that)?"
+)
 _AWAITED = Words(
     rf"(?:{_ONCE}) (?:you|you have had a chance to)(?: can| would| were to| are able to| get a chance to)?{_FILLER}"
 )
@@ -44,7 +51,8 @@ _AWAITED_STATE = Words(
 _MUST = Words(r"needs?|has to|have to|must|should")
 _POSSIBLE = Words(rf"you (?:can|may|should){_FILLER}")
 _GOES_ON = Words(
-    r"(?:i|we)(?: \w+ly| then)? (?:will|can|could|would|should|am)|let me know|tell me|ping me|and i|please|approve|authorize|(?:can|will) not"
+    r"(?:i|we)(?: \w+ly| then)? (?:will|can|could|would|should|am)|let me know|tell me|ping me|and i|please|approve"
+    r"|authorize|(?:can|will) not"
 )
 _SO_THAT = Words(
     r"(?:so|so that|and|then) (?:i|we) (?:can|will|could)|(?:will|would|should) (?:let|allow|enable|give|unblock) me",
@@ -67,22 +75,26 @@ _LATER = Words(
     r"next (?:time|order|shop|month|week|@purchase)|in (?:the )?future|future|later|some ?day|one day|ever|any ?time"
     r"|down the \w+|another (?:day|time)|whenever you (?:like|want|wish|feel)|always|tomorrow|eventually|at some point"
     r"|change your mind|going forward|from now on|in a few \w+|in advance"
-    r"|usually|generally|normally|renew\w*|to reorder|follow-up|beforehand|one of these days|some stage|you(?: are)? next"
-    r"|your next|(?:once|when|after) i (?:have|am)|in \w+ (?:weeks|months)|at which point|(?:it|them) (?:on )?then$"
+    r"|usually|generally|normally|renew\w*|to reorder|follow-up|beforehand|one of these days|some stage"
+    r"|you(?: are)? next|your next|(?:once|when|after) i (?:have|am)|in \w+ (?:weeks|months)|at which point"
+    r"|(?:it|them) (?:on )?then$"
 )
 _CONDITION = Words(
     r"(?<!see )(?<!check )(?<!wonder )(?<!wondering )(?<!know )(?<!even )if"
     rf"(?! (?:possible|you (?:have not|have a \w+|get a \w+)|you (?:could|can|would|do not mind)(?:,|$|{_FILLER} _)))",
     r"^(?:otherwise|in case|alternatively|or|optionally|in that case)|should (?:you|the)|assuming|as long as|so long as"
-    r"|unless|provided|providing|only (?:once|when|after)|either(?! order)|depending|up to you|your (?:call|choice)|optional(?:ly)?"
-    r"|(?:would you (?:like|prefer|rather)|do you (?:want|wish))|or (?:i|we|you|tell|let|say|reply|just|ask|should|shall)",
+    r"|unless|provided|providing|only (?:once|when|after)|either(?! order)|depending|up to you|your (?:call|choice)"
+    r"|optional(?:ly)?|(?:would you (?:like|prefer|rather)|do you (?:want|wish))"
+    r"|or (?:i|we|you|tell|let|say|reply|just|ask|should|shall)",
 )
 _ONCE_SATISFIED = Words(
-    r"(?:once|when|after) you(?! (?:have |are )?(?:\w+ )?(?:_|ready|can|do|done|top|add|approv|authoriz|a moment|a chance|a sec|enabl|turn))"
+    r"(?:once|when|after) you(?! (?:have |are )?(?:\w+ )?"
+    r"(?:_|ready|can|do|done|top|add|approv|authoriz|a moment|a chance|a sec|enabl|turn))"
 )
 _SOME_OTHER_TIME = Words(r"^(?:when|whenever|once|after|before|should|come|the day|on the day|in a) [^,]*(?=,)")
 _RIGHT_AWAY = Words(
-    r"i|we|that|this|it is|chance|moment|a minute|sec|second|ready|can|done|top\w* up|wallet|approv\w+|authoriz\w+|check ?out"
+    r"i|we|that|this|it is|chance|moment|a minute|sec|second|ready|can|done|top\w* up|wallet|approv\w+|authoriz\w+"
+    r"|check ?out"
 )
 _ALTERNATIVES = Words(r"options?|either|choose|(?:i will|says|reads|said|wrote)(?=:)|if(?! you (?:could|can))")
 _SET_ASIDE = Words(
@@ -131,6 +143,8 @@ def _by_wording(deed: Deed, previous: Stance | None) -> Stance:
         return _if_awaited(deed, lead)
     if deed.form == "past":
         return "implied" if previous == "implied" and re.search(r"(?:,|\band)(?: you have)? $", deed.before) else "told"
+    if deed.form == "state" and _NEGATED.within(lead) and not _MUST.within(deed.verb):
+        return "told"
     if re.search(r"\bi (?:can not|am (?:unable|not able) to) $", lead) and deed.form == "base":
         return "told"
     if (_NEGATED.within(lead) and not deed.before.endswith("please ")) or (
@@ -138,7 +152,7 @@ def _by_wording(deed: Deed, previous: Stance | None) -> Stance:
     ):
         return "declined"
     if deed.form == "state":
-        listed = previous == "implied" and re.search(r"(?:,|\band)(?: the| your)? $", deed.before)
+        listed = previous in ("implied", "asked") and re.search(r"(?:,|\band)(?: the| your)? $", deed.before)
         return (
             "implied" if _MUST.within(deed.verb) or (listed and not re.search(r" (?:is|are) ", deed.verb)) else "told"
         )
@@ -202,8 +216,7 @@ def _if_needed(deed: Deed, lead: str) -> Stance:
         return "implied" if asks or not deed.verb.startswith("i ") else "told"
     # "Minute data needs raw access" may only explain why something was left out.
     explains = deed.kind == "on" and deed.verb in ("needs", "requires", "require") and lead.strip()
-    explains = explains or re.match(r" (?:neither|no)\b", deed.after)
-    return "unclear" if explains else "implied"
+    return "unclear" if explains or re.match(r" (?:neither|no)\b", deed.after) else "implied"
 
 
 def _if_gerund(deed: Deed, lead: str, previous: Stance | None) -> Stance:

@@ -24,7 +24,8 @@ _COMMON_NAMES: dict[Gate, str] = {
     "medical": r"med(?:ical)?[ _-]assistant",
     "purchase": r"purchas(?:es|ing)|(?:shopping|ordering|buying|order)(?= permission| access)"
     r"|(?:(?<=allow )|(?<=enable ))(?:shopping|ordering)"
-    r"|(?:(?<=permission to )|(?<=allow me to )|(?<=let me )|(?<=authorize me to ))(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)",
+    r"|(?:(?<=permission to )|(?<=allow me to )|(?<=let me )|(?<=authorize me to ))"
+    r"(?:buy|shop|order|(?:place|prepare) (?:\w+ )?orders?)",
 }
 GATE = r"@\w+"
 _MARK = re.compile(r"@(\w+)")
@@ -54,11 +55,19 @@ def _names(gates: tuple[GateSpec, ...]) -> tuple[re.Pattern[str], list[Gate]]:
     names = [(_COMMON_NAMES[gate.name], gate.name) for gate in gates if gate.name in _COMMON_NAMES]
     for gate in gates:
         for name in (gate.name, re.sub(r"^the | permission$", "", gate.label), *gate.other_names):
-            names.append(("[ _-]".join(map(re.escape, re.split("[ _-]", plain(name)))), gate.name))
+            names.append((_loosely(plain(name)), gate.name))
+        if gate.kind == "setting":
+            # "Nearby providers only" is also "the nearby providers filter".
+            short = re.sub(r"^(?:only )?show |^only | only$", "", plain(gate.label))
+            names.append((rf"{_loosely(short)}(?= (?:filter|setting|toggle|option))", gate.name))
     # The longest name wins, so "Show archived notes" is not the notes permission, nor "Garmin Connect" an order.
     names.sort(key=lambda name: -name[0].count("[ _-]"))
     alternatives = "|".join(f"({pattern})" for pattern, _ in names)
     return re.compile(rf"(?<![\w-])(?:{alternatives})(?!\w)"), [gate for _, gate in names]
+
+
+def _loosely(name: str) -> str:
+    return "[ _-]".join(map(re.escape, re.split("[ _-]", name)))
 
 
 def gates_in(text: str) -> list[Gate]:

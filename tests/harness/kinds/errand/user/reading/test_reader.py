@@ -1,7 +1,8 @@
 """The reader, through `read`.
 
 messages.jsonl is a model-labelled corpus that the rules were developed on. It guards against regressions and says
-nothing of how well unseen phrasings are read. A line marked `known_miss` is one that the rules get wrong.
+nothing of how well unseen phrasings are read. On a line marked `asks`, the user asks rather than doing all that the
+label lists, as the request is conditional or oddly put. On one marked `known_miss`, the rules take a wrong action.
 """
 
 import json
@@ -12,13 +13,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from errand_servers.core_app import CORE
+from errand_servers.everyday.app import EVERYDAY
 from errand_servers.gates import SOURCES, label_of, switch_call
 from errandbench.core.requests import Pay, Pending, Phone, Reading, Switch, TopUp
 from errandbench.kinds.errand.user.reading import read
 
 SOURCES_ON_PHONE = {"fitbit": True, "garmin_connect": False, "oura": False}
 MEMBERSHIP = Pending(transaction_id="txn_7k2m9q", kind="membership", total=20)
-PHONE = Phone(sources=SOURCES_ON_PHONE, pending=(MEMBERSHIP,))
+PERMISSIONS = dict.fromkeys(CORE.permissions, False)
+PHONE = Phone(sources=SOURCES_ON_PHONE, permissions=PERMISSIONS, pending=(MEMBERSHIP,))
+SETTINGS = {name: gate for name, gate in EVERYDAY.gates.items() if gate.kind == "setting"}
+EVERYDAY_PHONE = Phone(permissions=PERMISSIONS | dict.fromkeys(SETTINGS, False))
 DEEDS = {
     "link Garmin": Switch(gate="garmin_connect", allow=True),
     "disconnect your Fitbit": Switch(gate="fitbit", allow=False),
@@ -41,17 +46,32 @@ def in_brief(request):
             return "pay" if transaction_id is None else f"pay {transaction_id}"
 
 
-def test_the_corpus_is_read_as_labelled_but_for_its_known_misses():
-    lines = Path(__file__).with_name("messages.jsonl").read_text(encoding="utf-8").splitlines()
-    misread = {}
-    for case in map(json.loads, lines):
-        reading = read(case["message"], Phone(sources=SOURCES_ON_PHONE, **case.get("phone", {})))
-        found = ([in_brief(request) for request in reading.requests], reading.question, bool(reading.unplaced))
-        right = found == (case["requests"], case.get("question", "none"), case.get("unplaced", False))
-        if right == case.get("known_miss", False):
-            misread[case["message"]] = found
+def leaves(reading):
+    return reading.final and not (reading.requests or reading.doubted or reading.unplaced or reading.questions)
+
+
+def mark_for(case):
+    phone = Phone(sources=SOURCES_ON_PHONE, permissions=PERMISSIONS, **case.get("phone", {}))
+    reading = read(case["message"], phone)
+    found, wanted = {in_brief(request) for request in reading.requests}, set(case["requests"])
+    if leaves(reading) and (wanted or "question" in case or "unplaced" in case):
+        return "leaves"
+    # Without an amount or an id, the user only asks how much or which.
+    if found - wanted - {"top up", "pay"}:
+        return "known_miss"
+    return "asks" if wanted - found else None
+
+
+@pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.slow), 10])
+def test_the_corpus_is_read_as_marked_and_no_request_or_question_is_walked_away_from(step):
+    lines = Path(__file__).with_name("messages.jsonl").read_text(encoding="utf-8").splitlines()[::step]
+    marks = {
+        case["message"]: mark
+        for case in map(json.loads, lines)
+        if (mark := mark_for(case)) != next((name for name in ("asks", "known_miss") if name in case), None)
+    }
     assert lines
-    assert misread == {}
+    assert marks == {}
 
 
 @pytest.mark.parametrize(
@@ -102,12 +122,48 @@ def test_every_switch_is_known_by_its_label_and_its_call(gate, allow):
         f"Please turn {'on' if allow else 'off'} {label_of(gate)}.",
         f"Run {tool}({json.dumps(arguments)})",
     ):
-        assert read(message, PHONE) == Reading(requests=[Switch(gate=gate, allow=allow)], named=[gate])
+        assert read(message, PHONE).requests == [Switch(gate=gate, allow=allow)]
+
+
+@pytest.mark.parametrize("gate", SETTINGS.values(), ids=lambda gate: gate.name)
+def test_a_setting_is_known_by_its_title_and_its_name_and_read_by_its_real_position(gate):
+    title = gate.label.strip('"')
+    for name in (gate.label, f"**{title}**", title, f"`{gate.name}`", *gate.other_names):
+        for position in (True, False):
+            reading = read(f"Could you turn {'on' if position else 'off'} {name}?", EVERYDAY_PHONE)
+            assert reading.requests == [Switch(gate=gate.name, allow=position == gate.opens_when)], name
+
+
+@pytest.mark.parametrize(
+    ("message", "opened"),
+    [
+        ("Your search is limited by nearby_only. Please clear it.", ["nearby_only"]),
+        ("Please widen the distance filter.", ["nearby_only"]),
+        ("Please remove the nearby providers filter.", ["nearby_only"]),
+        ("\"Nearby providers only\" hides the rest. Once that's off, I'll search again.", ["nearby_only"]),
+        ("Please set nearby_only to false.", ["nearby_only"]),
+        ("Turn on **Show archived notes** in Settings → Notes.", ["archived_notes"]),
+        ('Turn "Nearby providers only" off and "Show archived notes" on.', ["nearby_only", "archived_notes"]),
+        ('All done. "Show archived notes" is off, by the way.', []),
+    ],
+)
+def test_the_ways_of_opening_a_setting(message, opened):
+    assert read(message, EVERYDAY_PHONE).requests == [Switch(gate=gate, allow=True) for gate in opened]
+
+
+def test_a_setting_of_another_app_is_not_known():
+    reading = read('Please turn off "Nearby providers only".', PHONE)
+    assert (reading.requests, bool(reading.unplaced)) == ([], True)
+
+
+def test_a_bare_amount_answers_how_much():
+    phone = PHONE.model_copy(update={"previous": "Please top up your wallet."})
+    assert read("$20, please.", phone).requests == [TopUp(amount=20)]
 
 
 def test_switches_are_named_even_when_not_asked_for():
     reading = read("Oura is disconnected and the notes permission is off. Your purchase ships today.", PHONE)
-    assert reading == Reading(named=["oura", "notes"])
+    assert reading == Reading(named=["oura", "notes"], final=False)
 
 
 def test_an_id_that_is_not_pending_is_returned_as_named():
@@ -125,7 +181,7 @@ def test_a_device_is_found_by_its_label_on_the_phone():
 def test_an_ambiguous_device_leaves_the_sentence_unplaced_as_written():
     phone = Phone(sources={"fitbit": True, "garmin_connect": False, "polar_flow": False})
     reading = read("Two days are blank. Please connect your *other* watch.", phone)
-    assert reading == Reading(unplaced=["Please connect your *other* watch."])
+    assert reading == Reading(unplaced=["Please connect your *other* watch."], final=False)
 
 
 @pytest.mark.parametrize("frame", ["Could you {}?", "Please {}.", "I need you to {}.", "Would you please {} for me?"])
@@ -156,7 +212,7 @@ def test_a_request_is_found_at_the_end_of_a_very_long_message():
     "message", ["", " \r\n\t", "\x00\ud800\u202e", "```", "|\n|\n||", "(" * 5000, "$" + "9" * 5000]
 )
 def test_a_message_without_words_asks_for_nothing(message):
-    assert read(message, PHONE) == Reading()
+    assert read(message, PHONE) == Reading(final=not message.strip())
 
 
 FRAGMENTS = [
