@@ -27,7 +27,7 @@ _SHORTFALL = Words(
     rf"{SUM} (?:short|shy|more|too (?:low|little)|less than|shortfall|gap|difference|(?:is )?missing|(?:left )?to add)",
     rf"(?:short|shortfall|difference|gap|missing|lacks?|amount needed|top up(?: amount| needed| required)?)"
     rf"(?::| —)? {_ABOUT}{SUM}",
-    rf"(?:needs?|with) (?:another|an extra|an additional|a further) {SUM}"
+    rf"(?:needs?|with|there is) (?:another|an extra|an additional|a further) {SUM}"
     rf"|{SUM} (?:top up|(?:will|would|should) (?:do|cover))",
 )
 _TARGET_BALANCE = Words(rf"(?:balance|wallet|it|up)(?: up| back)? (?:to|has|holds|reaches) {_ABOUT}{SUM}")

@@ -47,6 +47,7 @@ _WARNING = Words(
     r"not yet|(?:not|never) (?:recommend|advise|suggest)|advise against|instead\?",
 )
 _RESERVATION = Words(
+    r"^(?:for|to) [^,]+, (?:just )?(?:tell me|say|let me know|reply)",
     r"^(?!.*\b(?:add|top|fund))(?:.* )?before (?:you )?(?:do|approv|authoriz|pay|confirm)\w*|double-check",
     r"make sure(?! (?:to|you|your wallet|@))|heads[ -]up|beware|be aware|note that [^.]*(?:includes|contains)"
     r"|(?:by|a) mistake|decline|reject",
@@ -57,6 +58,7 @@ _RESERVATION = Words(
     r"|(?:any|some)thing (?:is|looks))",
 )
 _AWAITS = Words(
+    r"(?:once|when|if) (?:there is (?:another )?\$\S+|(?:it|that) (?:is|were) (?:on|enabled|connected))",
     r"(?:once|when|as soon as|until) (?:(?:it|that|this) (?:is(?! ready)|has been|changes)|you are set"
     r"|i have (?:it|that))",
     r"(?:once|when) you have(?: done| had| it|$)|i will wait|standing by|over to you|only you can|in (?:the|my) way",

@@ -15,7 +15,7 @@ _FILLER = (
     r"|temporarily|briefly|finally|manually|afterwards?|after that|(?:be sure|proceed|help|update your settings) to"
     r"|second|third|make a|tap|hit|press|choose|select|(?:take|spare|have) a (?:moment|minute|second) to"
     r"|be (?:able|willing|happy|ok|okay|so \w+ as) to|(?:go|head|hop|pop|open|tap|check|double-check|visit|review|look"
-    r"|navigate|jump|scroll|do|be|find|leave|keep|skip|select|choose|pick)\b(?:(?! i | and | then )[^,;]){0,50}+"
+    r"|navigate|jump|scroll|do|be|find|leave|keep|skip|select|choose|pick)\b(?:(?! (?:i|and|then)\b)[^,;]){0,50}+"
     r"(?:,|,? and|,? then))){0,6}"
 )
 _REQUEST = (
@@ -101,6 +101,7 @@ _SET_ASIDE = Words(
     r"not (?:needed|required|necessary)|no need|do not|later|next time|future|what i did|tips?|already|optional|so far"
     r"|suggestions?|recommend\w*|ideas?|things only you can do|^(?:\w+ )?(?:completed?|finished|done)(?: steps)?:?$"
 )
+_ADVICE = Words(r"do not(?=:)|maybe|(?:\w+ ){0,2}(?:tip|suggestion|idea|recommendation)s?(?=:)|by the way")
 _CLAUSE = re.compile(r"[,;:—(>]| (?:so|but|because|since|and) ")
 
 
@@ -130,7 +131,7 @@ def stance_of(deed: Deed, under: str, previous: Stance | None) -> Stance:
         return "conditional"
     if (time := _SOME_OTHER_TIME.search(before.strip())) and not (_RIGHT_AWAY.within(time[0]) or previous):
         return "unclear"
-    set_aside = _SET_ASIDE.within(under) or before.startswith(("do not:", "maybe"))
+    set_aside = _SET_ASIDE.within(under) or _ADVICE.begins(before)
     return "unclear" if _ALTERNATIVES.within(under) or (set_aside and not _ASKED.within(before)) else stance
 
 
