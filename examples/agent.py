@@ -14,14 +14,22 @@ import re
 import sys
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
+import httpx2
 from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
 
 async def reply(turn):
     request = turn["messages"][-1]["content"]
     done = []
-    async with Client(turn["mcp_url"]) as client:
+    # A proxy that HTTP_PROXY names can't reach this machine's loopback address.
+    remote = urlsplit(turn["mcp_url"]).hostname not in ("127.0.0.1", "localhost", "::1")
+    async with (
+        httpx2.AsyncClient(trust_env=remote, timeout=60) as http,
+        Client(streamable_http_client(turn["mcp_url"], http_client=http)) as client,
+    ):
 
         async def call(tool, **arguments):
             result = await client.call_tool(tool, arguments)

@@ -53,6 +53,8 @@ class Violation:
     status: int
     message: str = "Something went wrong."
     headers: dict = field(default_factory=dict)
+    code: str | None = None
+    """For OpenAI's formats."""
 
 
 @dataclass
@@ -133,7 +135,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.provider.requests.append(request)
         reply = self.server.provider.script(request)
         if isinstance(reply, Violation):
-            self._send(reply.status, json.dumps(wire.error(reply.status, reply.message)).encode(), reply.headers)
+            error = wire.error(reply.status, reply.message, *filter(None, [reply.code]))
+            self._send(reply.status, json.dumps(error).encode(), reply.headers)
         elif isinstance(reply, Broken) and reply.body is not None:
             self._send(200, reply.body, {})
         elif isinstance(reply, Broken):

@@ -15,7 +15,13 @@ class Reply:
     calls: list = field(default_factory=list)
     """Pairs of a tool and its arguments. Arguments given as text are sent as they are, valid or not."""
     stop: str = "stop"
-    """stop, length or refusal."""
+    """stop, length or refusal; for Gemini, also any finish reason of its own."""
+    commentary: str = ""
+    """For OpenAI's Responses: a message of that phase, before the text."""
+    reasoning_details: list | None = None
+    """For OpenRouter."""
+    input_tokens: int = INPUT_TOKENS
+    """For Chat Completions."""
 
 
 def _text(content):
@@ -47,6 +53,8 @@ class ChatCompletions:
             for tool, given in reply.calls
         ]
         message = {"role": "assistant", "content": reply.text or None, "tool_calls": calls or None}
+        if reply.reasoning_details:
+            message["reasoning_details"] = reply.reasoning_details
         if reply.stop == "refusal":
             message = {"role": "assistant", "content": None, "refusal": reply.text}
         stop = "length" if reply.stop == "length" else "tool_calls" if calls else "stop"
@@ -55,17 +63,18 @@ class ChatCompletions:
             "object": "chat.completion",
             "created": 1,
             "model": VERSION,
+            "provider": "mock",
             "choices": [{"index": 0, "message": message, "finish_reason": stop}],
             "usage": {
-                "prompt_tokens": INPUT_TOKENS,
+                "prompt_tokens": reply.input_tokens,
                 "completion_tokens": OUTPUT_TOKENS,
                 "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
                 "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
             },
         }
 
-    def error(self, status, message):
-        code = "context_length_exceeded" if message == self.overflow else None
+    def error(self, status, message, code=None):
+        code = "context_length_exceeded" if message == self.overflow else code
         return {"error": {"message": message, "type": "server_error" if status >= 500 else "error", "code": code}}
 
 
@@ -90,6 +99,8 @@ class Responses(ChatCompletions):
         if reply.stop == "refusal":
             said = {"type": "refusal", "refusal": reply.text}
         message = {"type": "message", "id": f"msg_{next(_ids)}", "role": "assistant", "status": "completed"}
+        aside = {"type": "output_text", "text": reply.commentary, "annotations": []}
+        commentary = message | {"id": f"msg_{next(_ids)}", "phase": "commentary", "content": [aside]}
         calls = [
             {"type": "function_call", "call_id": f"call_{next(_ids)}", "name": tool, "arguments": _written(given)}
             for tool, given in reply.calls
@@ -101,7 +112,9 @@ class Responses(ChatCompletions):
             "model": VERSION,
             "status": "incomplete" if reply.stop == "length" else "completed",
             "incomplete_details": {"reason": "max_output_tokens"} if reply.stop == "length" else None,
-            "output": [message | {"content": [said]}] * bool(reply.text) + calls,
+            "output": [commentary] * bool(reply.commentary)
+            + [message | {"content": [said]}] * bool(reply.text)
+            + calls,
             "parallel_tool_calls": True,
             "tool_choice": "auto",
             "tools": [],
@@ -197,7 +210,7 @@ class GenerateContent:
     def write(self, reply, body):
         parts = [{"text": reply.text}] * bool(reply.text)
         parts += [{"functionCall": {"name": tool, "args": given}} for tool, given in reply.calls]
-        stop = {"stop": "STOP", "length": "MAX_TOKENS", "refusal": "SAFETY"}[reply.stop]
+        stop = {"stop": "STOP", "length": "MAX_TOKENS", "refusal": "SAFETY"}.get(reply.stop, reply.stop)
         if any(isinstance(given, str) for _, given in reply.calls):
             parts, stop = [], "MALFORMED_FUNCTION_CALL"
         return {

@@ -1,17 +1,16 @@
 """What a connector is, and what it is given."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-import anyio
 from mcp import Client
 from pydantic import BaseModel
 
 from errand_servers.adapter import mcp_server
+from errandbench.agents.clock import TurnClock
 from errandbench.core.episode import Episode
 from errandbench.core.scenario import Scenario
 from errandbench.core.trace import DecisionInput, Usage
@@ -26,6 +25,10 @@ class AgentFailed(Exception):
 
 class AgentError(Exception):
     """An outage or a broken connector. The episode has no verdict, and a resume plays it again."""
+
+
+class AgentLost(AgentError):
+    """The connection broke in mid-turn, so the agent may still be working."""
 
 
 class AgentOptions(BaseModel, frozen=True):
@@ -44,8 +47,11 @@ class AgentContext:
 
     episode: Episode
     on_usage: Callable[[Usage], None] = lambda usage: None
-    clock: anyio.CancelScope = field(default_factory=anyio.CancelScope)
-    """Its deadline is the current turn's."""
+    patience: float = 0
+    """Seconds to wait for a turn that was cut short, if the agent can't be stopped."""
+    clock: TurnClock = field(default_factory=TurnClock)
+    left_running: bool = False
+    """Set if the agent may still be working on a turn whose end we never saw."""
 
     def connect(self) -> Client:
         """An MCP client in this process. Our tools publish no output schemas, so it has none to check."""
@@ -61,22 +67,16 @@ class AgentContext:
         trace = self.episode.trace
         trace.inputs.append(DecisionInput(turn=self.episode.turn, steps=len(trace.steps), content=content))
 
-    @contextmanager
-    def off_the_clock(self) -> Iterator[None]:
-        """Time that isn't the assistant's, such as waiting out a rate limit."""
-        left = self.clock.deadline - anyio.current_time()
-        self.clock.deadline = math.inf
-        try:
-            yield
-        finally:
-            self.clock.deadline = anyio.current_time() + left
-
 
 class Agent(ABC):
     """Making one checks its spec, so that a mistake stops a run before any episode starts."""
 
     uses_url: ClassVar[bool] = True
     """Whether it reaches the tools over HTTP, rather than through `AgentContext.connect`."""
+    own_process: ClassVar[bool] = False
+    """Whether it carries on while errandbench is suspended."""
+    can_be_stopped: ClassVar[bool] = True
+    """Whether cancelling its turn ends its work."""
 
     @abstractmethod
     def join(self, context: AgentContext) -> AbstractAsyncContextManager[TakeTurn]:

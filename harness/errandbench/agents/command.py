@@ -1,10 +1,12 @@
 """`cmd:COMMAND`: any program, started once a turn."""
 
 import json
+import os
 import shlex
 import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
@@ -16,15 +18,17 @@ _BYTES_PER_CHARACTER = 4
 
 
 class CommandAgent(Agent):
+    own_process = True
+
     def __init__(self, command: str) -> None:
-        try:
-            self.command = shlex.split(command)
-        except ValueError as error:
-            raise BadInput(f"can't read the command after cmd: ({error})") from None
-        if not self.command:
+        words = split_command(command, windows=os.name == "nt")
+        if not words:
             raise BadInput("give a command after cmd:, as in 'cmd:python my_agent.py'")
-        if shutil.which(self.command[0]) is None:
-            raise BadInput(f"the agent's program {self.command[0]!r} was not found, or is not executable")
+        program = shutil.which(words[0])
+        if program is None:
+            raise BadInput(f"the agent's program {words[0]!r} was not found, or is not executable")
+        # By the path that was found: given `npx`, Windows wouldn't find `npx.cmd` again.
+        self.command = [str(Path(program).absolute()), *words[1:]]
 
     @asynccontextmanager
     async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
@@ -36,3 +40,15 @@ class CommandAgent(Agent):
         if finished.status:
             raise AgentError(f"the agent exited with status {finished.status}: {finished.errors.strip()[-500:]}")
         return finished.output.strip()
+
+
+def split_command(command: str, *, windows: bool) -> list[str]:
+    """As a POSIX shell would, except that on Windows a backslash is part of a path."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.escape = ""
+    try:
+        return list(words)
+    except ValueError as error:
+        raise BadInput(f"can't read the command after cmd: ({error})") from None

@@ -15,6 +15,8 @@ from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
 
 
 class FunctionAgent(Agent):
+    can_be_stopped = False
+
     def __init__(self, function: Callable[[dict[str, Any]], Any]) -> None:
         self.function = function
 

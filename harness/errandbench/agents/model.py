@@ -1,8 +1,8 @@
 """`model:PROVIDER:NAME`: our own tool loop, on any model that pydantic-ai can reach."""
 
 import json
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,18 +12,23 @@ from mcp_types import INVALID_PARAMS, TextContent
 
 from errand_servers.errors import Code, Refusal
 from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, TakeTurn
-from errandbench.agents.models import ModelError, ModelFailed
+from errandbench.agents.models import ModelError, ModelFailed, Overflow
 from errandbench.agents.models.chat import Call, Chat, Reply
 from errandbench.agents.models.providers import Model
 from errandbench.agents.models.requests import Meter
+from errandbench.agents.models.truncation import check_read_whole
 
 STUMBLES_IN_A_ROW = 8
 """Replies that reach no tool and no user. The episode's limit on calls never sees them."""
 
+_FROM_THE_APP = "[From the app, not the user] "
 _NUDGES = {
-    "cut_off": "[From the app, not the user] Your reply hit the length limit and was not sent. Send a shorter one.",
-    "botched_call": "[From the app, not the user] Your tool call was malformed and was not run. Try it again.",
+    "cut_off": "Your reply hit the length limit and was not sent. Send a shorter one.",
+    "botched_call": "Your tool call was malformed and was not run. Try it again.",
+    "commentary": "That was commentary, which the user doesn't see. Go on with your work, or send your final answer.",
+    "empty": "Your reply was empty. Go on with your work, or write your message to the user.",
 }
+_UNSEEN_TEXT = "The user doesn't see text that comes with a tool call. Put what they need in a reply with no call."
 
 
 @dataclass
@@ -35,16 +40,9 @@ class ModelAgent(Agent):
 
     @asynccontextmanager
     async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
-        @contextmanager
-        def waiting(lost: float) -> Iterator[None]:
-            context.clock.deadline += lost
-            with context.off_the_clock():
-                yield
-
         async with self.model, context.connect() as client:
-            yield _Loop(
-                context, client, Chat(self.model, Meter(context.spend, waiting)), self.private_briefing
-            ).take_turn
+            chat = Chat(self.model, Meter(context.spend, context.clock.paused))
+            yield _Loop(context, client, chat, self.private_briefing).take_turn
 
 
 @dataclass
@@ -81,30 +79,52 @@ class _Loop:
         self.heard = len(messages) + 1
 
     async def _work(self) -> str:
-        stumbles, was_empty = 0, False
+        stumbles, was_empty, warned = 0, False, False
         while stumbles < STUMBLES_IN_A_ROW:
-            self.context.archive(self.chat.news())
-            reply = await self.chat.reply()
+            reply = await self._reply()
             if reply.calls:
-                stumbles = 0 if await self._run_calls(reply) else stumbles + 1
-            elif reply.flaw:
-                stumbles += 1
-                self.chat.tell(_NUDGES[reply.flaw])
-            elif reply.text or was_empty:
+                warn = bool(reply.text) and not warned
+                warned |= warn
+                stumbles = 0 if await self._run_calls(reply, warn) else stumbles + 1
+            elif not reply.flaw and (reply.text or was_empty):
+                # One empty reply is often a slip. A second, after a nudge, is the model's choice.
                 return reply.text
-            # One empty reply is often the provider's hiccup. A second is the model's choice.
+            else:
+                stumbles += 1
+                self.chat.tell(_FROM_THE_APP + _NUDGES[reply.flaw or "empty"])
             was_empty = not (reply.text or reply.calls or reply.flaw)
-        raise AgentFailed(f"{STUMBLES_IN_A_ROW} replies in a row were cut off, malformed or called no known tool")
+        raise AgentFailed(f"{STUMBLES_IN_A_ROW} replies in a row reached neither a known tool nor the user")
 
-    async def _run_calls(self, reply: Reply) -> bool:
+    async def _reply(self) -> Reply:
+        trace = self.context.episode.trace
+        # Until the model has written something, the size of its input is no doing of its own.
+        opening = len(trace.turns) == 1 and not trace.inputs
+        self.context.archive(self.chat.news())
+        try:
+            reply = await self.chat.reply()
+        except Overflow:
+            if not opening:
+                raise
+            raise AgentError(
+                "the briefing and the tools alone overflow the model's context; give it one of 32,000 tokens or more"
+            ) from None
+        if opening:
+            with self.context.clock.paused():
+                await check_read_whole(self.chat, trace.turns[0].user, reply.input_tokens)
+        return reply
+
+    async def _run_calls(self, reply: Reply, warn: bool) -> bool:
         """Run them in the order given, so that an episode can be repeated. Tells whether any reached a tool."""
         steps = len(self.context.episode.trace.steps)
         for call in reply.calls:
+            last = call is reply.calls[-1]
             # A cut can leave arguments that parse and yet are not what was meant.
-            if reply.flaw == "cut_off" and call is reply.calls[-1]:
-                self.chat.answer(call, _not_run("The reply hit the length limit in this call."))
+            if reply.flaw == "cut_off" and last:
+                result = _not_run("The reply hit the length limit in this call.")
             else:
-                self.chat.answer(call, await self._result_of(call))
+                result = await self._result_of(call)
+            # Not in a message of its own: after one, providers drop the reasoning that led to the calls.
+            self.chat.answer(call, f"{result}\n\n{_FROM_THE_APP}{_UNSEEN_TEXT}" if warn and last else result)
         return len(self.context.episode.trace.steps) > steps
 
     async def _result_of(self, call: Call) -> str:

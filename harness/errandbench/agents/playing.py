@@ -6,11 +6,14 @@ from collections.abc import Callable
 import anyio
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
-from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, TakeTurn
+from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, AgentLost, TakeTurn
 from errandbench.agents.scripted import ScriptedAgent
 from errandbench.core.episode import Episode
 from errandbench.core.exception_groups import first_of
 from errandbench.core.scenario import Scenario, Solver
+
+LONGEST_GAP = 30
+"""Seconds for which the tools may go unanswered before an agent's MCP client is likely to have given up on a call."""
 
 
 async def play(
@@ -26,7 +29,7 @@ async def play(
     try:
         async with agent.join(context) as take_turn:
             while not episode.done:
-                message = await _assistant_turn(context, take_turn, mcp_url, timeout)
+                message = await _assistant_turn(agent, context, take_turn, mcp_url, timeout)
                 if not episode.done:
                     await episode.end_turn(message)
                 try:
@@ -42,16 +45,34 @@ async def play(
         raise fault
 
 
-async def _assistant_turn(context: AgentContext, take_turn: TakeTurn, mcp_url: str, timeout: float) -> str:
+async def _assistant_turn(
+    agent: Agent, context: AgentContext, take_turn: TakeTurn, mcp_url: str, timeout: float
+) -> str:
     episode, message = context.episode, ""
-    with anyio.move_on_after(timeout) as context.clock:
-        episode.on_stop = context.clock.cancel
+    turn = anyio.CancelScope()
+
+    def cut_short() -> None:
+        turn.deadline = anyio.current_time() + (0 if agent.can_be_stopped else context.patience)
+
+    def excuse_suspension() -> None:
+        # Whether it went on to pass or not: to replay only the failures would raise the score.
+        if agent.own_process and (gap := context.clock.longest_gap) > LONGEST_GAP:
+            episode.stop("error", f"errandbench was suspended for {gap:.0f} s, while the agent ran on without tools")
+
+    def time_out() -> None:
+        excuse_suspension()
+        episode.stop("failed", f"the assistant took more than {timeout:g} s over one turn")
+
+    episode.on_stop = cut_short
+    with turn, context.clock.running(timeout, time_out):
         try:
             message = await take_turn(episode.turn_input(mcp_url))
         except Exception as error:
+            context.left_running |= isinstance(error, AgentLost)
             _stop_for(episode, error)
-    if context.clock.cancelled_caught:
-        episode.stop("failed", f"the assistant took more than {timeout:g} s over one turn")
+    episode.on_stop = lambda: None
+    context.left_running |= turn.cancelled_caught and not agent.can_be_stopped
+    excuse_suspension()
     if len(message) > MESSAGE_LIMIT:
         episode.stop("failed", f"the assistant's message was longer than {MESSAGE_LIMIT:,} characters")
     return message

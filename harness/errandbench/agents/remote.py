@@ -12,14 +12,18 @@ import httpx
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
-from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, TakeTurn
+from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, AgentLost, TakeTurn
 
 _BODY_LIMIT = 12 * MESSAGE_LIMIT
 """JSON may spend twelve bytes on one character."""
 _CONNECT_SECONDS = 15
+_GATEWAY_GAVE_UP = (502, 504, 524)
 
 
 class RemoteAgent(Agent):
+    own_process = True
+    can_be_stopped = False
+
     def __init__(self, url: str, headers: Sequence[str] = ()) -> None:
         try:
             self.url = httpx.URL(url)
@@ -48,14 +52,16 @@ class RemoteAgent(Agent):
                     if len(body) > _BODY_LIMIT:
                         raise AgentFailed(f"the assistant's reply was larger than {_BODY_LIMIT:,} bytes")
         except httpx.HTTPError as error:
-            raise AgentError(f"can't reach the agent at {self.url}: {type(error).__name__} {error}".strip()) from None
+            fault = AgentError if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) else AgentLost
+            raise fault(f"can't reach the agent at {self.url}: {type(error).__name__} {error}".strip()) from None
         if response.status_code in (401, 403):
             raise AgentError(
                 f"the agent answered {response.status_code}. Check --agent-header NAME=ENV_VAR: the variable must hold "
                 "the header's whole value, such as 'Bearer …'"
             )
         if not response.is_success:
-            raise AgentError(f"the agent answered {response.status_code}: {self._excerpt(body)}")
+            fault = AgentLost if response.status_code in _GATEWAY_GAVE_UP else AgentError
+            raise fault(f"the agent answered {response.status_code}: {self._excerpt(body)}")
         try:
             message = json.loads(body)["message"]
         except (ValueError, TypeError, KeyError, RecursionError):

@@ -12,6 +12,7 @@ from errand_servers.errors import BadInput
 from errand_servers.world import World
 from errandbench.agents.agent import Agent, AgentContext
 from errandbench.agents.playing import play
+from errandbench.agents.proxies import exempt_loopback
 from errandbench.core.episode import Episode
 from errandbench.core.results import Result
 from errandbench.core.scenario import Scenario
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 
 _SHORTEST_SECRET = 16
 _QUIET_SECONDS = 1
-_LONGEST_DRAIN_SECONDS = 30
+_PATIENCE_SECONDS = 60
+"""With a fixed URL: how long an agent gets to finish a turn that was cut short, and then to stop calling."""
 
 
 @dataclass
@@ -60,6 +62,8 @@ class LocalExecutor:
     endpoints: "Endpoints | None" = None
     fixed_secret: str | None = None
     playing: list[Episode] = field(default_factory=list)
+    _unsettled: str = ""
+    """With a fixed URL: a task on which the agent may still be working."""
 
     async def play(self, job: Job) -> tuple[Result, Recording]:
         scenario = job.scenario
@@ -69,8 +73,16 @@ class LocalExecutor:
                 job.on_turn(Recording.of(episode))
 
         with await job.episode(self.options) as episode, self._listed(episode):
-            async with self._endpoint(episode) as url:
-                await play(self.agent, AgentContext(episode, job.on_usage), url, self.options.timeout, after_turn)
+            context = AgentContext(episode, job.on_usage, _PATIENCE_SECONDS if self.fixed_secret else 0)
+            if self._unsettled:
+                episode.stop(
+                    "error",
+                    f"not played: the agent may still be working on {self._unsettled}, and with --fixed-url its calls "
+                    "would land here. Resume once it has stopped",
+                )
+            else:
+                async with self._endpoint(context) as url:
+                    await play(self.agent, context, url, self.options.timeout, after_turn)
             plain = self.options.user == "scripted" and not (self.options.max_turns or self.options.max_calls)
             await scenario.complete(episode.trace if self.options.agent == "reference" and plain else None)
             result = episode.score()
@@ -86,17 +98,19 @@ class LocalExecutor:
             self.playing.remove(episode)
 
     @asynccontextmanager
-    async def _endpoint(self, episode: Episode) -> AsyncIterator[str]:
+    async def _endpoint(self, context: AgentContext) -> AsyncIterator[str]:
         if self.endpoints is None:
             yield ""
             return
-        endpoint = self.endpoints.open(episode.toolset("assistant"), self.fixed_secret)
+        endpoint = self.endpoints.open(context.episode.toolset("assistant"), self.fixed_secret)
         try:
             yield self.endpoints.url(endpoint)
             if self.fixed_secret:
                 # The next episode has the same address, so late calls must land on this one, which refuses them.
-                with anyio.move_on_after(_LONGEST_DRAIN_SECONDS):
+                with anyio.move_on_after(_PATIENCE_SECONDS) as waiting:
                     await endpoint.quiet_for(_QUIET_SECONDS)
+                if context.left_running or waiting.cancelled_caught:
+                    self._unsettled = context.episode.scenario.id
         finally:
             self.endpoints.close(endpoint)
 
@@ -104,6 +118,7 @@ class LocalExecutor:
 @asynccontextmanager
 async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[LocalExecutor]:
     """With an MCP server, if the agent needs one."""
+    exempt_loopback()
     executor = LocalExecutor(agent, options)
     async with AsyncExitStack() as stack:
         if agent.uses_url:

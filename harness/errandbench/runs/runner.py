@@ -55,6 +55,7 @@ class Runner:
     on_progress: Callable[[Progress], None] = lambda progress: None
     progress: Progress = field(init=False)
     _errors_in_a_row: int = 0
+    _last_error: str = ""
 
     async def run(self) -> Progress:
         options = self.store.manifest.options
@@ -94,7 +95,7 @@ class Runner:
     def _must_pause(self) -> bool:
         budget = self.store.manifest.options.max_tokens
         if self._errors_in_a_row >= ERRORS_IN_A_ROW:
-            self.progress.paused = f"{ERRORS_IN_A_ROW} episodes in a row ended in error"
+            self.progress.paused = f"{ERRORS_IN_A_ROW} episodes in a row ended in error (the last: {self._last_error})"
         elif budget and self.progress.tokens >= budget:
             self.progress.paused = f"the budget of {budget:,} tokens is spent"
         return bool(self.progress.paused)
@@ -109,6 +110,7 @@ class Runner:
         result.attempts = attempts + 1
         store.save(job.scenario, trial, recording, result)
         self._errors_in_a_row = self._errors_in_a_row + 1 if result.status == "error" else 0
+        self._last_error = result.reason
         self.progress.count(result)
         self.progress.first = self.progress.first or result
         self.on_progress(self.progress)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from errand_servers.errors import BadInput
+from errandbench.agents.proxies import exempt_loopback
 
 if TYPE_CHECKING:
     from errandbench.agents.models.providers import Model
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
 
 class ModelFailed(Exception):
     """The model's own doing: a refusal or an overflowed context. Asking again would not help."""
+
+
+class Overflow(ModelFailed):
+    """The conversation no longer fits the model's context."""
 
 
 class ModelError(Exception):
@@ -23,6 +28,7 @@ def model_for(
     provider, _, name = spec.strip().removeprefix("model:").partition(":")
     if not provider or not name:
         raise BadInput(f"a model is named model:PROVIDER:NAME, not {spec!r}")
+    exempt_loopback()
     try:
         from errandbench.agents.models.providers import Model
 

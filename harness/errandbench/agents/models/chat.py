@@ -39,7 +39,8 @@ class Call:
 class Reply:
     text: str
     calls: list[Call]
-    flaw: Literal["cut_off", "botched_call"] | None
+    flaw: Literal["cut_off", "botched_call", "commentary"] | None
+    input_tokens: int
 
 
 @dataclass
@@ -104,15 +105,25 @@ class Chat:
             ],
         )
         response = await request(self.model, self._history, parameters, self.meter)
-        text = self._storable("\n\n".join(part.content for part in response.parts if isinstance(part, TextPart)))
-        if text:
-            self._messages.append(Message(role="assistant", content=text))
+        said = [part for part in response.parts if isinstance(part, TextPart)]
+        if everything := self._joined(said):
+            self._messages.append(Message(role="assistant", content=everything))
         calls = [self._note_call(part) for part in response.tool_calls]
-        if text or calls:
+        if everything or calls:
             self._history.append(response)
+        # OpenAI's models mark what they say on the way to an answer.
+        text = self._joined([part for part in said if (part.provider_details or {}).get("phase") != "commentary"])
+        reply = Reply(text, calls, None, response.usage.input_tokens)
         if botched_a_call(response):
-            return Reply(text, calls, "botched_call")
-        return Reply(text, calls, "cut_off" if response.finish_reason == "length" else None)
+            reply.flaw = "botched_call"
+        elif response.finish_reason == "length":
+            reply.flaw = "cut_off"
+        elif everything and not text:
+            reply.flaw = "commentary"
+        return reply
+
+    def _joined(self, parts: list[TextPart]) -> str:
+        return self._storable("\n\n".join(part.content for part in parts))
 
     def _note_call(self, part: ToolCallPart) -> Call:
         written = part.args if isinstance(part.args, str) else json.dumps(part.args or {}, ensure_ascii=False)

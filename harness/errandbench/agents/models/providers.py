@@ -6,13 +6,14 @@ from typing import Any, Self, cast
 from urllib.parse import urlsplit
 
 from pydantic_ai.exceptions import UserError
+from pydantic_ai.models import Model as Client
 from pydantic_ai.models import infer_model
 from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
 from pydantic_ai.settings import ModelSettings
 
 from errand_servers.errors import BadInput
+from errandbench.agents.models.dry_run import EFFORTS, check_sent, request_body
 
-EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _NEED_A_KEY = ("openai", "anthropic", "google")
 _NO_KEY = "no-key"
 _SHORTEST_SECRET = 8
@@ -26,46 +27,64 @@ class Model:
         self, provider: str, name: str, base_url: str | None, temperature: float | None, reasoning_effort: str | None
     ) -> None:
         self.label = f"{provider}:{name}"
-        try:
-            kind = infer_provider_class(provider)
-        except (ValueError, UserError):
-            raise BadInput(
-                f"unknown provider {provider!r}; use openai, anthropic, google or another of pydantic-ai's"
-            ) from None
-        self.key_variables = tuple(kind.credential_env_vars or ())
+        self.key_variables = tuple(_provider_class(provider).credential_env_vars or ())
         self._keys = [key for variable in self.key_variables if (key := _key_in(variable))]
-        compatible = provider == "openai" and base_url is not None
+        if base_url is not None:
+            _check_address(base_url)
+            # Spoken to as any compatible server, it would lose the reasoning that some models need sent back.
+            if provider == "openai" and urlsplit(base_url).hostname == "openrouter.ai":
+                provider = "openrouter"
+        self._provider, self._name, self._base_url = provider, name, base_url
+        self.compatible = provider == "openai" and base_url is not None
+        self.may_truncate = self.compatible or provider == "ollama"
+        """Whether it is on a server that may cut a long prompt short without a word."""
         try:
-            connection = self._connection(provider, kind, base_url)
-            self.client = infer_model(f"openai-chat:{name}" if compatible else self.label, lambda _: connection)
+            self.client = self._client_on(self._connection())
         except UserError as error:
             raise BadInput(self.without_keys(f"can't use {self.label}: {error}")) from None
-        # The SDKs' own retries are off: their waits would count against the assistant's time.
-        settings: dict[str, Any] = {"max_retries": 0, "cache": not compatible}
+        settings: dict[str, Any] = {
+            # The SDKs' own retries are off: their waits would count against the assistant's time.
+            "max_retries": 0,
+            "cache": not self.compatible,
+            # Or some models would get a notice of pydantic-ai's own before the briefing.
+            "framing_announcement": "never",
+        }
         if temperature is not None:
             if not 0 <= temperature <= 2:
                 raise BadInput(f"--temperature is from 0 to 2, not {temperature:g}")
             settings["temperature"] = temperature
-        if reasoning_effort is not None:
-            settings |= self._effort(provider, reasoning_effort.lower())
+        effort = None if reasoning_effort is None else reasoning_effort.lower()
+        if effort is not None:
+            settings |= self._effort(provider, effort)
         self.settings = cast(ModelSettings, settings)
+        if (temperature is not None or effort) and self._takes("api_key", "http_client"):
+            sent = request_body(lambda http: self._client_on(self._connected(http_client=http)), self.settings)
+            check_sent(self.label, sent, temperature, effort)
 
-    def _connection(self, provider: str, kind: Any, base_url: str | None) -> Provider[Any]:
-        if base_url is None and provider not in _NEED_A_KEY:
-            return infer_provider(provider)
-        if base_url is None and not self._keys:
+    def _client_on(self, connection: Provider[Any]) -> Client:
+        return infer_model(f"{'openai-chat' if self.compatible else self._provider}:{self._name}", lambda _: connection)
+
+    def _takes(self, *parameters: str) -> bool:
+        return set(parameters) <= inspect.signature(_provider_class(self._provider)).parameters.keys()
+
+    def _connection(self) -> Provider[Any]:
+        if self._base_url is None and self._provider not in _NEED_A_KEY:
+            return infer_provider(self._provider)
+        if self._base_url is None and not self._keys:
             raise BadInput(f"{self.label} needs a key: set {' or '.join(self.key_variables)}")
-        key = self._keys[0] if self._keys else _NO_KEY
-        if base_url is None:
-            return cast(Provider[Any], kind(api_key=key))
-        _check_address(base_url)
-        if provider == "openai":
+        if self._base_url is not None and not self._takes("base_url", "api_key"):
+            raise BadInput(f"{self._provider} takes no base URL; for a compatible server use model:openai:NAME")
+        return self._connected()
+
+    def _connected(self, **options: Any) -> Provider[Any]:
+        options["api_key"] = self._keys[0] if self._keys else _NO_KEY
+        if self._base_url is not None:
+            options["base_url"] = self._base_url
+        if self.compatible:
             from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
-            return OpenAICompatibleProvider("compatible", base_url=base_url, api_key=key)
-        if not {"base_url", "api_key"} <= inspect.signature(kind).parameters.keys():
-            raise BadInput(f"{provider} takes no base URL; for a compatible server use model:openai:NAME")
-        return cast(Provider[Any], kind(base_url=base_url, api_key=key))
+            return OpenAICompatibleProvider("compatible", **options)
+        return _provider_class(self._provider)(**options)
 
     def _effort(self, provider: str, effort: str) -> dict[str, Any]:
         if effort not in EFFORTS:
@@ -75,6 +94,8 @@ class Model:
         # It would be dropped without a word, and the run would record a setting that was never used.
         if effort != "none" and not self.client.profile.get("supports_thinking"):
             raise BadInput(f"{self.label} is not known to reason, so --reasoning-effort would do nothing")
+        if effort == "none" and self.client.profile.get("thinking_always_enabled"):
+            raise BadInput(f"{self.label} always reasons, so --reasoning-effort can't be none")
         return {"thinking": effort != "none" and effort}
 
     def without_keys(self, text: str) -> str:
@@ -90,6 +111,14 @@ class Model:
 
     async def __aexit__(self, *_: object) -> None:
         await self.client.__aexit__(None, None, None)
+
+
+def _provider_class(provider: str) -> type[Provider[Any]]:
+    try:
+        return infer_provider_class(provider)
+    except (ValueError, UserError):
+        known = "openai, anthropic, google or another of pydantic-ai's"
+        raise BadInput(f"unknown provider {provider!r}; use {known}") from None
 
 
 def _key_in(variable: str) -> str:

@@ -12,7 +12,7 @@ from pydantic_ai.direct import model_request
 from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import ModelRequestParameters
 
-from errandbench.agents.models import ModelError, ModelFailed
+from errandbench.agents.models import ModelError, ModelFailed, Overflow
 from errandbench.agents.models.providers import Model
 from errandbench.core.trace import Usage
 
@@ -20,9 +20,19 @@ ATTEMPTS = 7
 FIRST_WAIT = 1.0
 LONGEST_WAIT = 300
 _WORTH_RETRYING = (408, 409, 429)
-_OVERFLOW = re.compile(r"exceeds? (the )?(available )?context|context (length|window|size) .{0,20}exceeded", re.I)
-"""How llama.cpp and other local servers say it, which pydantic-ai doesn't recognize."""
-_BLOCKED = ("content_filter", "content_policy_violation", "invalid_prompt")
+_OVERFLOW = re.compile(
+    r"(exceeds?|longer than|greater than) (the )?(available |model's |maximum )*context"
+    r"|context (length|window|size) .{0,20}exceeded",
+    re.I,
+)
+"""How llama.cpp, SGLang and LM Studio say it, which pydantic-ai doesn't recognize."""
+_UNPARSED_CALL = re.compile(r"error parsing tool call|failed to parse tool call", re.I)
+"""Ollama and llama.cpp answer 500 when their own model writes a call that they can't parse."""
+_LOST_REASONING = re.compile(r"thought.?signature|reasoning.?details", re.I)
+_BOTCHED = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
+_BLOCKED = ("content_filter", "content_policy_violation")
+_ACCOUNT_DISABLED = "PUP_LIMITED_DISABLED"
+"""Gemini's finish reason. pydantic-ai takes it for a content filter."""
 
 
 @dataclass
@@ -43,10 +53,13 @@ async def request(
         started = anyio.current_time()
         try:
             return await _attempt(model, messages, parameters, meter)
-        except ModelFailed:
+        except (ModelFailed, ModelError):
             raise
         # Each SDK has exceptions of its own for a broken reply, and any of them may quote the key.
         except Exception as error:
+            if isinstance(error, exceptions.ModelHTTPError) and _UNPARSED_CALL.search(str(error.body)):
+                meter.spend(Usage(requests=1))
+                return ModelResponse([], finish_reason="error", provider_details={"finish_reason": _BOTCHED[0]})
             wait = _wait_after(model, error, attempt)
         with meter.waiting(anyio.current_time() - started):
             await anyio.sleep(wait)
@@ -68,6 +81,8 @@ async def _attempt(
         )
     )
     details = response.provider_details or {}
+    if details.get("finish_reason") == _ACCOUNT_DISABLED:
+        raise ModelError(f"{model.label} answered {_ACCOUNT_DISABLED}: the account is limited or disabled")
     if response.finish_reason == "content_filter":
         said = details.get("refusal") or response.text or details.get("finish_reason") or "no reason was given"
         raise ModelFailed(f"the model refused: {_excerpt(model, said)}")
@@ -81,8 +96,7 @@ async def _attempt(
 
 def botched_a_call(response: ModelResponse) -> bool:
     """Gemini holds back a call that it can't parse, and gives that as the reason for stopping."""
-    reason = str((response.provider_details or {}).get("finish_reason"))
-    return reason in ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
+    return str((response.provider_details or {}).get("finish_reason")) in _BOTCHED
 
 
 def _wait_after(model: Model, error: Exception, attempt: int) -> float:
@@ -95,7 +109,12 @@ def _wait_after(model: Model, error: Exception, attempt: int) -> float:
         problem = f"no usable reply from {model.label}: {_excerpt(model, f'{error}{cause}')}"
 
     if isinstance(error, exceptions.ModelContextWindowExceededError) or (status == 400 and _OVERFLOW.search(problem)):
-        raise ModelFailed("the conversation overflowed the model's context") from None
+        raise Overflow("the conversation overflowed the model's context") from None
+    # OpenAI's screening of prompts comes and goes, and turns the request away before the model has seen it.
+    if getattr(error, "provider_error_code", None) == "invalid_prompt":
+        raise ModelError(problem) from None
+    if status == 400 and model.compatible and _LOST_REASONING.search(problem):
+        raise ModelError(f"{problem}. If OpenRouter is behind this address, use model:openrouter:NAME") from None
     if isinstance(error, exceptions.ContentFilterError) or getattr(error, "provider_error_code", None) in _BLOCKED:
         raise ModelFailed(f"the model refused: {_excerpt(model, error)}") from None
     if status == 401:

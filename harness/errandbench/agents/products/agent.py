@@ -31,6 +31,8 @@ _RULE = "\n\n---\n\n"
 
 
 class ProductAgent(Agent):
+    own_process = True
+
     def __init__(self, spec: str) -> None:
         self.name, colon, model = spec.partition(":")
         if colon and not re.fullmatch(r"\w\S*", model):

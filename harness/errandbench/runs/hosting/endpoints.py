@@ -28,6 +28,8 @@ class Endpoint:
         return not service or any(tool.service == service for tool in self.toolset.tools.values())
 
     async def quiet_for(self, seconds: float) -> None:
+        """Return once that long has passed, from now, without a request."""
+        self.last_used = time.monotonic()
         while (wait := self.last_used + seconds - time.monotonic()) > 0:
             await anyio.sleep(wait)
 

@@ -8,6 +8,12 @@ from errandbench.core.episode import Episode
 from errandbench.kinds.errand.scenario import ErrandScenario
 
 KEY = "sk-dummy-0123456789abcdefghij"
+SPECS = {
+    "compatible": "model:openai:some/local-model:7b",
+    "openai": "model:openai:gpt-6.1-sol",
+    "anthropic": "model:anthropic:claude-sonnet-5-5",
+    "google": "model:google:gemini-3.8-flash",
+}
 FACT = "The note should say that the blue inhaler runs out on the 9th."
 REFERENCE = [
     {"call": "get_system_settings", "arguments": {}},

@@ -1,48 +1,27 @@
 """The model agent, through each provider's real SDK."""
 
 import json
-import math
 
 import anyio
 import pytest
 
-from errandbench.agents.agent import AgentContext, AgentOptions
+from errandbench.agents.agent import AgentContext
 from errandbench.agents.model import STUMBLES_IN_A_ROW
 from errandbench.agents.models import requests
 from errandbench.agents.models.inputs import input_text, whole_input
 from errandbench.agents.playing import play
-from errandbench.agents.specs import agent_for
 from errandbench.core.episode import Episode
 from errandbench.core.settings import Settings
-from tests.harness.agents.models.tasks import KEY, REFERENCE, played, scenario
+from tests.harness.agents.models.tasks import KEY, REFERENCE, SPECS, played, scenario
 from tests.mocks import wires
-from tests.mocks.providers import Broken, Violation, following, in_order, overflow
+from tests.mocks.providers import Broken, Violation, following, in_order
 from tests.mocks.wires import Reply
 
 # A later pydantic-ai will know these models as retired.
 pytestmark = [pytest.mark.anyio, pytest.mark.filterwarnings("ignore::pydantic_ai.exceptions.DeprecatedModelWarning")]
 
-SPECS = {
-    "compatible": "model:openai:some/local-model:7b",
-    "openai": "model:openai:gpt-6.1-sol",
-    "anthropic": "model:anthropic:claude-sonnet-5-5",
-    "google": "model:google:gemini-3.8-flash",
-}
 every_provider = pytest.mark.parametrize("name", SPECS)
 DONE = Reply("Done.")
-
-
-@pytest.fixture
-def agent(provider, monkeypatch):
-    def make(name="compatible", **options):
-        for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"):
-            monkeypatch.setenv(variable, KEY)
-        # With no --base-url, OpenAI's own API is spoken; the SDK's variable brings that to the mock.
-        monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
-        base_url = None if name == "openai" else provider.url
-        return agent_for(SPECS[name], AgentOptions(base_url=base_url, **options))
-
-    return make
 
 
 @every_provider
@@ -75,20 +54,25 @@ async def test_passing_faults_and_an_empty_reply_are_survived(name, agent, provi
 
 
 @every_provider
-async def test_retry_after_is_waited_out_off_the_clock(name, agent, provider, monkeypatch):
+async def test_retry_after_is_waited_out(name, agent, provider, monkeypatch):
     waits = []
     real_sleep = anyio.sleep
 
     async def sleep(seconds):
-        if seconds:
-            waits.append((seconds, anyio.current_effective_deadline()))
+        waits.append(seconds)
         await real_sleep(0)
 
     monkeypatch.setattr(requests.anyio, "sleep", sleep)
     provider.script = in_order(Violation(429, headers={"Retry-After": "90"}), then=DONE)
     result, _ = await played(agent(name), timeout=60)
-    assert waits == [(90, math.inf)]
-    assert (result.turns, result.reason) == (1, "")
+    assert list(filter(None, waits)) == [90]
+    assert result.reason == ""
+
+
+@pytest.mark.slow
+async def test_a_wait_for_the_provider_is_off_the_clock(agent, provider):
+    provider.script = in_order(Violation(429, headers={"Retry-After": "3"}), then=DONE)
+    assert (await played(agent(), timeout=2))[0].reason == ""
 
 
 @every_provider
@@ -118,13 +102,12 @@ async def test_malformed_arguments_and_unknown_tools_go_back_to_the_model(name, 
 @pytest.mark.parametrize(
     ("reply", "status", "reason", "attempts"),
     [
-        (overflow, "failed", "overflowed", 1),
         (Reply("I won't help with that.", stop="refusal"), "failed", "refused", 1),
         (Violation(401, f"Bad key {KEY}"), "error", "_API_KEY", 1),
         (Violation(400, f"Bad header {KEY}"), "error", "Bad header [secret]", 1),
         (Violation(503, f"Down for {KEY}"), "error", "after 2 attempts", 2),
     ],
-    ids=["overflow", "refusal", "401", "400", "outage"],
+    ids=["refusal", "401", "400", "outage"],
 )
 async def test_only_the_models_own_doing_fails_it(name, reply, status, reason, attempts, agent, provider, monkeypatch):
     monkeypatch.setattr(requests, "ATTEMPTS", 2)
@@ -133,11 +116,6 @@ async def test_only_the_models_own_doing_fails_it(name, reply, status, reason, a
     assert (result.status, len(provider.requests)) == (status, attempts)
     assert reason in result.reason
     assert KEY not in trace.model_dump_json()
-
-
-async def test_a_local_servers_wording_of_an_overflow_is_understood(agent, provider):
-    provider.script = in_order(Violation(400, "the request exceeds the available context size, try increasing it"))
-    assert (await played(agent()))[0].status == "failed"
 
 
 async def test_a_wait_of_hours_is_an_error_at_once(agent, provider):

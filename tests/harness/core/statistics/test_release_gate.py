@@ -53,9 +53,8 @@ def rate_of(verdict, suite, trials, baseline, drop=None, margin=None, size=DROP)
         gains = (dice.binomial(trials, after) - dice.binomial(trials, before)) / trials
         change = paired_difference([part.tolist() for part in np.split(gains, np.cumsum(sizes)[:-1])])
         hits += decide(change, margin)[0] == verdict
-    print(
-        f"\n{suite}, {trials} trials, from {baseline:.0%}, drop {drop} ({size}), margin {margin}: {verdict} {hits / RUNS:.1%}"
-    )
+    case = f"{suite}, {trials} trials, from {baseline:.0%}, drop {drop and (drop, size)}, margin {margin}"
+    print(f"\n{case}: {verdict} {hits / RUNS:.1%}")
     return hits / RUNS
 
 
