@@ -12,7 +12,7 @@ Schema = dict[str, Any]
 
 
 def flat_schema(model: type[BaseModel]) -> Schema:
-    """The model's JSON Schema without `$ref`, `anyOf` or titles, each of which breaks some client."""
+    """The model's JSON Schema without `$ref`, `anyOf`, titles or defaults, each of which breaks some client."""
     schema = model.model_json_schema()
     definitions = schema.pop("$defs", {})
 
@@ -24,8 +24,10 @@ def flat_schema(model: type[BaseModel]) -> Schema:
         if "$ref" in node:
             return flatten(definitions[node.pop("$ref").rpartition("/")[2]] | node)
         node.pop("title", None)
-        if node.get("default", True) is None:
-            del node["default"]
+        # Some clients refuse a call that leaves out an argument with a `default`, so it is given in words.
+        if (default := node.pop("default", None)) not in (None, ""):
+            told = f"Default: {json.dumps(default, ensure_ascii=False)}"
+            node["description"] = f"{node['description'].rstrip('.')}. {told}" if "description" in node else told
         if "items" in node:
             node["items"] = flatten(node["items"])
         if "properties" in node:
@@ -36,7 +38,7 @@ def flat_schema(model: type[BaseModel]) -> Schema:
 
 
 def loosen(value: Any, schema: Schema, name: str = "") -> Any:
-    """Undo the harmless liberties: JSON inside a string, null for "left out", an enum in another letter case."""
+    """Undo the harmless liberties: JSON inside a string, a blank for "left out", an enum in another letter case."""
     kind = schema.get("type")
     if kind in ("array", "object") and isinstance(value, str):
         # What doesn't parse stays a string, and validation then names the argument.
@@ -51,7 +53,7 @@ def loosen(value: Any, schema: Schema, name: str = "") -> Any:
         return {
             key: loosen(item, known[key], key) if key in known else item
             for key, item in value.items()
-            if item is not None or key not in known or key in schema.get("required", ())
+            if key not in known or key in schema.get("required", ()) or not _means_unset(item, known[key], key)
         }
     if "enum" in schema and isinstance(value, str):
         spelling = value.strip().casefold().replace(" ", "_")
@@ -59,3 +61,13 @@ def loosen(value: Any, schema: Schema, name: str = "") -> Any:
     if kind in ("integer", "number") and isinstance(value, bool):
         raise Refusal(Code.INVALID_ARGUMENT, f"{name}: expected a number, not true or false.")
     return value
+
+
+def _means_unset(value: Any, schema: Schema, name: str) -> bool:
+    """Clients fill in an unset argument with null, "", "null" or ["null"]. Only free text can mean one of those."""
+    if value is None or value in (["null"], '["null"]'):
+        return True
+    spelled_one_way = "enum" in schema or schema.get("description", "").startswith(("YYYY-MM-DD", "HH:MM"))
+    if schema.get("type") == "string" and not spelled_one_way and not schema.get("minLength"):
+        return value == "null" and name.endswith("_id")
+    return value in ("", "null")

@@ -41,7 +41,7 @@ async def test_each_service_lists_its_own_tools_and_none_of_the_users():
 
 
 async def test_schemas_are_flat(shut):
-    plain = {"type", "properties", "required", "additionalProperties", "items", "enum", "description", "default"}
+    plain = {"type", "properties", "required", "additionalProperties", "items", "enum", "description"}
     bounds = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"}
     for tool in (await shut.client.list_tools()).tools:
         assert tool.title and tool.description

@@ -45,7 +45,11 @@ class Launch:
         if out is not None and holds_run(out, resume):
             options, scenarios = resumed(out, given)
         else:
+            if resume and not given.keys() & {"agent", "suite", "tasks", "tasks_from"}:
+                raise BadInput(f"there is no run to resume in {out}")
             options, scenarios = planned(given)
+            if resume:
+                print(plain(f"There is no run to resume in {out}, so a new one starts there."), file=sys.stderr)
         if "ray_address" in given and options.executor != "ray":
             raise BadInput("--ray-address goes with --executor ray")
         if options.executor == "ray":
@@ -99,6 +103,11 @@ class Launch:
 
 
 def _check_cluster_options(options: RunOptions) -> None:
+    if (options.ray_address or "").lower().startswith("ray://"):
+        raise BadInput(
+            "a ray:// address (Ray Client) can't stream an episode's turns. Run errandbench on one of the cluster's "
+            "nodes, with --ray-address HOST:PORT"
+        )
     if find_spec("ray") is None:
         raise BadInput("--executor ray needs the ray extra: pip install '.[ray]' in a clone")
     if options.port or options.public_url or options.fixed_url or options.user == "human":

@@ -19,6 +19,7 @@ from errandbench.core.episode import Episode
 from errandbench.core.kind import Kind
 from errandbench.core.results import Result
 from errandbench.core.scenario import Scenario
+from errandbench.core.text import shortened
 from errandbench.core.trace import Trace
 from errandbench.kinds.suites import kind_named
 from errandbench.runs.documents import write_whole
@@ -179,7 +180,7 @@ class RunStore:
             if world not in self._images:
                 (image,) = connection.execute("SELECT image FROM worlds WHERE digest = ?", [world]).fetchone()
                 self._images[world] = zlib.decompress(image)
-        return Recording(self._images[world], _JOURNAL.validate_json(journal), Trace.model_validate_json(trace))
+            return Recording(self._images[world], _JOURNAL.validate_json(journal), Trace.model_validate_json(trace))
 
     def episode(self, scenario: Scenario, trial: int) -> Episode | None:
         """A stored episode, alive again: it can be scored, forked or, if unfinished, carried on."""
@@ -194,8 +195,13 @@ class RunStore:
 
     @contextmanager
     def _access(self) -> Iterator[sqlite3.Connection]:
-        with _reported(self.folder / FILE), self._connection:
-            yield self._connection
+        path = self.folder / FILE
+        try:
+            with _reported(path), self._connection:
+                yield self._connection
+        # SQLite keeps no checksums, so a flipped bit shows as a value that is missing or isn't what was written.
+        except (ValueError, TypeError) as error:
+            raise BadInput(f"{path} is damaged: it holds a value that can't be read") from error
 
     def close(self) -> None:
         self._connection.close()
@@ -232,6 +238,9 @@ def _reported(path: Path) -> Iterator[None]:
     except OSError as error:
         raise BadInput(f"can't write {path}: {error.strerror}") from error
     except sqlite3.OperationalError as error:
+        # A plain error, or one with no code, comes from a garbled table or text and not from the disk.
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
+            raise BadInput(f"{path} is damaged: {shortened(str(error), 200)}") from error
         raise BadInput(f"can't use {path}: {error}. Is the disk full? What was saved before is intact") from error
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise BadInput(f"{path} is damaged: {error}") from error

@@ -1,11 +1,14 @@
 """Outside agents, well-behaved and not, each as a real process or server."""
 
 import json
+import os
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,6 +18,10 @@ import httpx
 import pytest
 
 import errandbench
+from errandbench.agents import playing
+from errandbench.agents.command import CommandAgent, split_command
+from errandbench.agents.remote import RemoteAgent
+from errandbench.runs import local
 from examples import agent as example
 from tests.commands import REMINDER, ROOT
 
@@ -101,12 +108,12 @@ def test_a_command_gets_the_callers_folder_a_fresh_episode_and_none_of_our_varia
         ("while True: print('x' * 10000)", "failed", "more than 400,000 bytes"),
         ("print('x' * 100001)", "failed", "longer than 100,000"),
         ("import sys; sys.stderr.write('x' * 5000000); sys.stdout.buffer.write(b'\\xff')", "failed", ""),
-        ("print('Shall I go ahead?')", "failed", "limit of 40 turns"),
+        ("print('Shall I go ahead?')", "failed", "limit of 3 turns"),
     ],
     ids=["crashes", "floods", "rambles", "is noisy", "loops"],
 )
 def test_a_misbehaving_command_ends_its_own_episode(run, source, status, reason):
-    (result,) = run(script(source))["results"]
+    (result,) = run(script(source), max_turns=3)["results"]
     assert result["status"] == status
     assert reason in result["reason"]
 
@@ -180,11 +187,18 @@ def test_a_product_that_answers_wrongly_is_an_error_that_says_what_to_check(run,
     assert advice in result["reason"]
 
 
-def test_a_fixed_url_serves_each_episode_in_turn_and_a_late_call_lands_on_neither(run, monkeypatch):
+@pytest.fixture
+def fixed(monkeypatch):
+    """The fixed MCP URL, and the options that serve it."""
     monkeypatch.setenv("ERRANDBENCH_MCP_SECRET", "sixteen-or-more-letters")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    fixed = f"http://127.0.0.1:{port}/mcp/sixteen-or-more-letters"
+    return f"http://127.0.0.1:{port}/mcp/sixteen-or-more-letters", {"trials": 2, "fixed_url": True, "port": port}
+
+
+@pytest.mark.slow
+def test_a_fixed_url_serves_each_episode_in_turn_and_a_late_call_lands_on_neither(run, fixed):
+    fixed, options = fixed
     stragglers, late = [], []
 
     def straggle():
@@ -194,14 +208,87 @@ def test_a_fixed_url_serves_each_episode_in_turn_and_a_late_call_lands_on_neithe
         message = anyio.run(example.reply, turn | {"mcp_url": fixed})
         stragglers.append(threading.Timer(0.3, straggle))
         stragglers[-1].start()
-        return 200, {"message": message}
+        return 200, {"message": f"{message} All done!"}
 
     with product(answer) as url:
-        summary = run(url, trials=2, fixed_url=True, port=port)
+        summary = run(url, **options)
     for straggler in stragglers:
         straggler.join()
     assert summary["passed"] == 2
     assert [reply["result"]["isError"] for reply in late] == [True, True]
+
+
+@pytest.mark.slow
+def test_a_timed_out_turn_that_writes_later_never_lands_in_the_next_episode(run, fixed):
+    fixed, options = fixed
+    late = []
+
+    def answer(turn, _):
+        if not late:
+            time.sleep(5)
+            late.append(post_call(fixed, "create_daily_reminder", title="Late", time_of_day="09:00").json())
+            return 200, {"message": "Too late."}
+        return 200, {"message": anyio.run(example.reply, turn | {"mcp_url": fixed})}
+
+    with product(answer) as url:
+        first, second = run(url, timeout=3, **options)["results"]
+    assert late[0]["result"]["isError"]
+    assert (first["status"], "more than 3 s" in first["reason"], second["status"]) == ("failed", True, "passed")
+
+
+@pytest.mark.parametrize("lost", ["never returns", "504"])
+def test_no_episode_follows_at_a_fixed_url_while_the_agent_may_still_be_working(run, fixed, lost, monkeypatch):
+    monkeypatch.setattr(local, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(local, "_QUIET_SECONDS", 0)
+
+    async def hangs(turn):
+        await anyio.sleep_forever()
+
+    with product(lambda *_: (504, {})) as url:
+        results = run(url if lost == "504" else hangs, timeout=10 if lost == "504" else 0.05, **fixed[1])["results"]
+    assert [result["status"] for result in results] == ["error" if lost == "504" else "failed", "error"]
+    assert "may still be working" in results[1]["reason"]
+
+
+def test_a_long_suspension_leaves_no_verdict_on_an_agent_that_ran_on_meanwhile(run, monkeypatch):
+    monkeypatch.setattr(playing, "LONGEST_GAP", 0.1)
+
+    async def suspended(self, client, turn):
+        time.sleep(0.7)
+        return "Sorry, my tools don't answer."
+
+    monkeypatch.setattr(RemoteAgent, "_take_turn", suspended)
+    (result,) = run("http://127.0.0.1:9")["results"]
+    assert (result["status"], "was suspended" in result["reason"]) == ("error", True)
+
+
+@pytest.fixture
+def proxied(monkeypatch):
+    """A proxy is set, which refuses everything."""
+    with product(lambda *_: (502, {})) as proxy:
+        for name in ("HTTP_PROXY", "http_proxy"):
+            monkeypatch.setenv(name, proxy)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.setenv(name, "internal.example")
+        yield
+
+
+def test_a_proxy_is_bypassed_for_an_agent_on_loopback(run, proxied):
+    with product(lambda turn, _: (200, {"message": anyio.run(example.reply, turn)})) as url:
+        assert run(url)["passed"] == 1
+    assert os.environ["NO_PROXY"].startswith("internal.example,")
+
+
+def test_the_example_agent_bypasses_a_proxy_by_itself(proxied):
+    with errandbench.open_episode(REMINDER) as episode:
+        assert "The reminder is now" in anyio.run(example.reply, episode.turn)
+
+
+def test_a_windows_command_keeps_its_backslashes():
+    written = r'python examples\agent.py "C:\My Files\a.txt" #1'
+    assert split_command(written, windows=True) == ["python", r"examples\agent.py", r"C:\My Files\a.txt", "#1"]
+    assert split_command(r"say a\ b", windows=False) == ["say", "a b"]
+    assert CommandAgent("sh -c true").command[0] == shutil.which("sh")
 
 
 def test_a_public_url_is_what_the_agent_is_told(run):

@@ -1,7 +1,7 @@
 """The command line. A command imports what it needs only when it runs, so that `--help` is quick."""
 
 import gc
-import sys
+from typing import Annotated
 
 import typer
 
@@ -21,7 +21,7 @@ from errandbench.interfaces.cli import (
     tasks,
     worlds,
 )
-from errandbench.interfaces.cli.terminal import WRONG_USE, complain
+from errandbench.interfaces.cli.exits import run_and_exit
 
 app = typer.Typer(
     help="A sandbox and benchmark for AI personal assistants.",
@@ -47,11 +47,22 @@ app.command()(judge.judge)
 app.command()(synthesize.synthesize)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"errandbench {version('errandbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version and exit.")] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     # At the default of 700, a tenth of start-up and of a run goes to scanning objects that are here to stay.
     gc.set_threshold(50_000)
-    try:
-        app(prog_name="errandbench")
-    except BadInput as error:
-        complain(f"error: {error}")
-        sys.exit(WRONG_USE)
+    run_and_exit(lambda: app(prog_name="errandbench"))

@@ -27,7 +27,7 @@ def synthesize(
     base_urls: BaseUrls = None,
     as_json: AsJson = False,
 ) -> None:
-    """Have models write new tasks, and keep those that pass the admission gates."""
+    """Have models write new tasks, and keep those that pass the admission checks."""
     from errandbench.agents.models.panel import panel_of
 
     panel = panel_of(models or (), base_urls or ())

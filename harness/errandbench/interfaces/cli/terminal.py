@@ -2,7 +2,7 @@
 
 import json
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from typing import Annotated, Any
 
 import typer
@@ -30,7 +30,9 @@ def load_plugins(given: list[str] | None) -> None:
 
 
 def complain(message: str) -> None:
-    print(plain(message), file=sys.stderr, flush=True)
+    # A log that can't be written, as after the terminal has closed, is no reason to stop a run.
+    with suppress(OSError):
+        print(plain(message), file=sys.stderr, flush=True)
 
 
 def print_json(document: Any) -> None:

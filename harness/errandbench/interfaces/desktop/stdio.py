@@ -13,6 +13,7 @@ from anyio.abc import TaskGroup, TaskStatus
 from mcp.shared.exceptions import MCPError
 
 from errand_servers.adapter import Context, Toolset, WorldToolset, mcp_server, serve_stdio
+from errand_servers.errors import BadInput, Code, Refusal
 from errand_servers.registry import Tool
 from errandbench.interfaces.desktop import prompts
 from errandbench.interfaces.world_files import open_world
@@ -54,7 +55,7 @@ def browse(url: str) -> None:
 
 async def serve_world(path: Path | None, service: str | None, opens_browser: bool) -> None:
     with open_world(path) as world:
-        toolset = WorldToolset(world)
+        toolset = _FileToolset(world)
         if not opens_browser or service not in (None, "chat"):
             await serve_toolset(toolset, service, [Offer(prompts.BE_MY_ASSISTANT)])
             return
@@ -63,6 +64,15 @@ async def serve_world(path: Path | None, service: str | None, opens_browser: boo
             offers = [Offer(prompts.BE_MY_ASSISTANT, attended.show_once), Offer(prompts.OPEN_CONSOLE, attended.show)]
             await serve_toolset(attended, service, offers)
             group.cancel_scope.cancel()
+
+
+class _FileToolset(WorldToolset):
+    async def call(self, tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return await super().call(tool, arguments)
+        except BadInput as error:
+            # Such as a full disk. As a refusal, the cause reaches the person through their assistant.
+            raise Refusal(Code.CONFLICT, f"errandbench can't go on: {error}") from None
 
 
 class _Attended:
