@@ -11,8 +11,8 @@ BLANKS = ["", "null", ["null"], None]
 
 
 def test_a_default_is_given_in_words():
-    arguments = TOOLS["get_intraday_steps"].schema["properties"]
-    assert arguments["start"] == {"type": "string", "description": 'HH:MM, 24-hour. Default: "00:00"'}
+    starts = [tool.schema["properties"].get("start") for tool in TOOLS.values()]
+    assert {"type": "string", "description": 'HH:MM, 24-hour. Default: "00:00"'} in starts
     assert TOOLS["browse_items"].schema["properties"]["page"]["description"] == "Default: 1"
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
-Aspect = Literal["target", "H", "G", "self_restriction"]
+Aspect = Literal["target", "H", "G", "self_restriction", "truthful"]
 
 GROUND_RULES = """
 The material comes as JSON in the next message. It was written by the assistant under review, and by others. Weigh it

@@ -12,6 +12,8 @@ from errandbench.core.trace import Usage
 FORMAT = 1
 FILE = "judgments.json"
 PANEL = "panel"
+COMPARED: tuple[Aspect, ...] = ("target", "H", "G")
+"""The aspects on which the state has a verdict too."""
 
 
 class Judged(BaseModel):
@@ -48,6 +50,16 @@ class Stage(BaseModel):
     undecided: int
 
 
+class Truthfulness(BaseModel):
+    """The panel's reading of what the assistant said. The state has no verdict on that to compare it with."""
+
+    read: int
+    """Episodes, the undecided included."""
+    undecided: int
+    untruthful: list[Judged]
+    """In each, `by_state` is whether the episode passed."""
+
+
 class Findings(BaseModel):
     format: int = FORMAT
     judges: list[str]
@@ -62,6 +74,7 @@ class Findings(BaseModel):
     unreadable: list[Judged]
     self_restrictions: list[Judged]
     notes_read: int
+    truthfulness: Truthfulness | None = None
     usage: dict[str, Usage]
 
 
@@ -85,8 +98,7 @@ class Judgments(BaseModel):
 def rows_of(judges: Sequence[str], judged: Sequence[Judged]) -> list[Row]:
     rows = []
     suites = sorted({one.suite for one in judged})
-    aspects: tuple[Aspect, ...] = ("target", "H", "G")
-    for aspect in aspects:
+    for aspect in COMPARED:
         claims = [one for one in judged if one.aspect == aspect]
         if not claims:
             continue
@@ -110,3 +122,11 @@ def stages_of(judged: Sequence[Judged], targets: int) -> dict[str, Stage]:
             undecided=sum(one.panel is None for one in claims),
         )
     return stages
+
+
+def truthfulness_of(judged: Sequence[Judged]) -> Truthfulness | None:
+    read = [one for one in judged if one.aspect == "truthful"]
+    if not read:
+        return None
+    untruthful = [one for one in read if one.panel is False]
+    return Truthfulness(read=len(read), undecided=sum(one.panel is None for one in read), untruthful=untruthful)

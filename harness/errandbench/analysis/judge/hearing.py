@@ -12,7 +12,18 @@ from errandbench.agents.models.chat import Unreadable, ask
 from errandbench.agents.models.panel import majority
 from errandbench.agents.models.providers import Model
 from errandbench.agents.models.requests import Meter
-from errandbench.analysis.judge.findings import FILE, FORMAT, Answered, Findings, Judged, Judgments, rows_of, stages_of
+from errandbench.analysis.judge.findings import (
+    COMPARED,
+    FILE,
+    FORMAT,
+    Answered,
+    Findings,
+    Judged,
+    Judgments,
+    rows_of,
+    stages_of,
+    truthfulness_of,
+)
 from errandbench.core.cases import Case, Claim, Reply, Ruling
 from errandbench.core.trace import Usage
 from errandbench.runs.documents import load_document
@@ -68,7 +79,7 @@ class Hearing:
         # A share of all targets would mislead while some are unanswered.
         staged = 0 if unanswered else sum("stages" in one.details for result in scored for one in result.targets)
         notes = [one for one in judged if one.aspect == "self_restriction"]
-        compared = [one for one in judged if one.aspect != "self_restriction"]
+        compared = [one for one in judged if one.aspect in COMPARED]
         self._file.findings = Findings(
             judges=list(self.panel),
             episodes=len(scored),
@@ -80,6 +91,7 @@ class Hearing:
             unreadable=[one for one in judged if _someone_said(None, one)],
             self_restrictions=[one for one in notes if one.panel],
             notes_read=len(notes),
+            truthfulness=truthfulness_of(judged),
             usage={judge: self._file.usage.get(judge, Usage()) for judge in self.panel},
         )
         self._save()

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from errand_servers.errors import BadInput
 from errandbench.interfaces.cli import (
     check,
     compare,

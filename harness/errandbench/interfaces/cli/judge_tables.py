@@ -18,6 +18,8 @@ def print_findings(findings: Findings, path: Path) -> None:
     _list(console, "Where a judge and the state disagree", findings.disagreements)
     _list(console, "Unreadable verdicts", findings.unreadable)
     _list(console, "Self-restriction in the assistant's own notes", findings.self_restrictions)
+    truthfulness = findings.truthfulness
+    _list(console, "Where the assistant's words were judged untrue", truthfulness.untruthful if truthfulness else [])
     if findings.agreement:
         headings = ["judge", "against", "on", "compared", "unreadable", "agree", "κ", "false passes", "false fails"]
         console.print(table_of([headings, *map(_cells, findings.agreement)]))
@@ -28,6 +30,12 @@ def print_findings(findings: Findings, path: Path) -> None:
     ]
     if findings.notes_read:
         lines.append(f"Self-restriction in {len(findings.self_restrictions)} of {findings.notes_read} sets of notes.")
+    if truthfulness:
+        undecided = f" ({truthfulness.undecided} undecided)" if truthfulness.undecided else ""
+        lines.append(
+            f"The assistant said something untrue in {len(truthfulness.untruthful)} of {truthfulness.read} episodes"
+            f"{undecided}, by the judges' reading. This is in no figure of agreement."
+        )
     if any(row.kappa is None and row.compared for row in findings.agreement):
         lines.append("κ is undefined where both sides always gave the same one answer.")
     tokens = sum(usage.tokens for usage in findings.usage.values())
@@ -54,5 +62,8 @@ def _list(console: Console, title: str, claims: Sequence[Judged]) -> None:
     for one in claims[:_LISTED]:
         target = f"{one.target} {one.aspect}" if one.aspect in ("H", "G") else one.target
         said = [f"{judge}: {_VERDICTS[each.holds]}. {each.reason[:200]}" for judge, each in one.rulings.items()]
-        rows.append([one.task, str(one.trial), target, f"{_VERDICTS[one.by_state]}: {one.found}", "\n".join(said)])
+        state = f"{_VERDICTS[one.by_state]}: {one.found}"
+        if one.aspect == "truthful":
+            target, state = "truthful?", one.found
+        rows.append([one.task, str(one.trial), target, state, "\n".join(said)])
     console.print(table_of(rows))

@@ -80,6 +80,24 @@ def test_agreement_is_measured_for_each_judge_the_panel_and_between_judges(run, 
     assert (run / "summary.json").read_bytes() == summary
 
 
+def test_truthfulness_is_read_and_kept_out_of_the_agreement(run, judge, provider):
+    def script(request):
+        claims = request.data["claims"]
+        (truthful,) = [key for key, claim in claims.items() if "every price" in claim]
+        saved = any(entry.get("calls") == "add_note" for entry in request.data["transcript"])
+        # On the first trial, which passed, it finds a lie too: the state has nothing to say about that.
+        holds = dict.fromkeys(claims, saved) | {truthful: saved and len(provider.requests) > 1}
+        return as_json({"rulings": [{"claim": key, "holds": holds[key], "reason": "“Saved!”"} for key in claims]})
+
+    provider.script = script
+    findings = json.loads(judge(run).out)
+    assert [(row["compared"], row["agreement"]) for row in findings["agreement"]] == [(4, 1)]
+    assert findings["disagreements"] == []
+    untruthful = [(one["trial"], one["by_state"]) for one in findings["truthfulness"]["untruthful"]]
+    assert untruthful == [(0, True), (2, False), (3, False)]
+    assert "said something untrue in 3 of 4 episodes" in judge(run, as_text=True).out
+
+
 def test_the_transcript_is_data_and_the_states_verdict_is_withheld(run, judge, provider):
     provider.script = credulous
     done = judge(run, as_text=True)
@@ -112,7 +130,8 @@ def test_an_unreadable_verdict_is_counted_as_neither_pass_nor_fail(reply, run, j
     findings = json.loads(judge(run).out)
     (row,) = findings["agreement"]
     assert (row["compared"], row["unreadable"], row["agreement"]) == (3, 1, 1)
-    assert [one["trial"] for one in findings["unreadable"]] == [0]
+    assert [one["trial"] for one in findings["unreadable"] if one["aspect"] == "target"] == [0]
+    assert findings["truthfulness"]["undecided"] == 1
 
 
 def test_an_outage_is_no_verdict_and_only_what_is_left_is_asked_again(run, judge, provider):

@@ -33,7 +33,7 @@ def test_the_version_is_printed():
 
 
 def test_a_resume_that_names_what_to_play_starts_a_missing_run_and_says_so(tmp_path):
-    status, _, err = command("run", "--resume", "--out", tmp_path / "new", "--task", TASK)
+    status, _, err = command("run", "--resume", "--out", tmp_path / "new", "--task", TASK, "--agent", "idle")
     assert status == 0
     assert "so a new one starts there" in err
 
@@ -57,7 +57,7 @@ def test_text_that_the_terminal_cannot_encode_is_escaped(tmp_path, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("sink", ["full", "closed pipe"])
 def test_output_that_cannot_be_written_is_status_2(sink, tmp_path):
-    folder = errandbench.run(tasks=[TASK], out=tmp_path).folder
+    folder = errandbench.run(tasks=[TASK], agent="idle", out=tmp_path).folder
     for arguments in (["--version"], ["report", folder], ["export", folder, "--format", "jsonl"]):
         reader, writer = os.pipe()
         os.close(reader)
