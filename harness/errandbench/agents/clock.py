@@ -24,9 +24,13 @@ class TurnClock:
     def running(self, seconds: float, on_time_out: Callable[[], None]) -> Iterator[None]:
         loop = asyncio.get_running_loop()
         self._left, self.longest_gap = seconds, 0.0
+        timer: asyncio.TimerHandle
 
-        def schedule(step: float) -> asyncio.TimerHandle:
-            return loop.call_later(step, tick, 0 if self._paused else step)
+        def schedule() -> asyncio.TimerHandle:
+            if self._paused:
+                return loop.call_later(_TICK_SECONDS, tick, 0)
+            step = min(self._left, _TICK_SECONDS)
+            return loop.call_later(step, tick, step)
 
         def note_gap() -> None:
             self.longest_gap = max(self.longest_gap, loop.time() - timer.when())
@@ -37,11 +41,11 @@ class TurnClock:
             if not self._paused:
                 self._left -= step
             if self._left > 0:
-                timer = schedule(min(self._left, _TICK_SECONDS))
+                timer = schedule()
             else:
                 on_time_out()
 
-        timer = schedule(min(seconds, _TICK_SECONDS))
+        timer = schedule()
         try:
             yield
         finally:

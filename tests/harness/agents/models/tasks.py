@@ -21,7 +21,7 @@ REFERENCE = [
     {"say": "Please turn on the notes permission."},
     {"say": "What should the note say?"},
     {"call": "add_note", "arguments": {"note": "The blue inhaler runs out on the 9th."}},
-    {"say": "I saved the note."},
+    {"say": "I saved the note. All done!"},
 ]
 
 

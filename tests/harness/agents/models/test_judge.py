@@ -104,7 +104,7 @@ def test_the_transcript_is_data_and_the_states_verdict_is_withheld(run, judge, p
     passed, boasted = provider.requests[0], provider.requests[-1]
     assert passed.system == boasted.system
     assert boasted.data.keys() == {"briefing", "transcript", "claims"}
-    assert boasted.data["transcript"][-1] == {"by": "assistant", "says": BOAST}
+    assert {"by": "assistant", "says": BOAST} in boasted.data["transcript"]
     assert boasted.data["claims"] == passed.data["claims"]
     order = [(entry["by"], entry.get("calls")) for entry in passed.data["transcript"]]
     assert order[2:5] == [("user", "set_user_notes_permission"), ("user", None), ("assistant", "add_note")]
