@@ -17,10 +17,12 @@ Names = Mapping[str, str]
 """What a person calls each thing that has an id."""
 
 _ID = re.compile(r"\b[a-z]{2,5}_[a-z0-9]+\b")
+_OPAQUE_ID = re.compile(r"[a-z]{3}_[a-z0-9]{6}")
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d):00(\.0+)?")
 _KEYWORD = re.compile(r"[a-z0-9]+(_[a-z]+)+")
-_NAME_FIELDS = ("name", "title")
+_NAME_FIELDS = ("name", "title", "subject")
 _TITLE_FIELDS = (*_NAME_FIELDS, "description", "text", "reason")
+_UNITS = {"grams": "g", "calories": "kcal"}
 _SWITCH_FIELDS = {"permissions": "allowed", "sources": "connected"}
 
 
@@ -70,9 +72,15 @@ class RecordWords:
         """Its title, and a label and a text for each other field that is filled in."""
         titled = next((field for field in _TITLE_FIELDS if record.get(field)), None)
         shown = [field for field, value in record.items() if field not in ("id", titled) and not _is_empty(value)]
+        key = str(record["id"])
         return {
-            "id": str(record["id"]),
-            "title": str(record[titled]) if titled else "",
+            "id": key,
+            # Some keys are words, such as a question's on the answer card.
+            "title": str(record[titled])
+            if titled
+            else ""
+            if key.isdigit() or _OPAQUE_ID.fullmatch(key)
+            else words(key),
             "fields": [[_label(field), self._field(view, field, record[field])] for field in shown],
         }
 
@@ -119,7 +127,7 @@ class RecordWords:
         name = item.get("name")
         hidden = [field for field in item if name and (field == "name" or field.endswith("_id"))]
         parts = [
-            f"{_label(field)} {self._value(field, value)}"
+            _with_unit(field, self._value(field, value))
             for field, value in item.items()
             if field not in hidden and not _is_empty(value)
         ]
@@ -133,6 +141,14 @@ def dollars(amount: float) -> str:
 def _label(field: str) -> str:
     field = {"line_cents": "price", "timestamp": "time"}.get(field, field)
     return words(field.removesuffix(CENTS).removesuffix("_id"))
+
+
+def _with_unit(field: str, text: str) -> str:
+    """The field `protein_g` gives "protein 12 g", for example."""
+    if field in _UNITS:
+        return f"{text} {_UNITS[field]}"
+    name, _, unit = field.rpartition("_")
+    return f"{words(name)} {text} {unit}" if unit in ("g", "mg") else f"{_label(field)} {text}"
 
 
 def _is_empty(value: Any) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from errand_fixtures.task import Task
 from errand_servers import requesting
 from errand_servers.app import App
 from errand_servers.gates import GateSpec, switch_call, switched_by
@@ -18,9 +19,9 @@ _RECORDS_SHOWN = 500
 _TOP_UP, _PAY = "top_up_wallet", "authorize_checkout"
 
 
-def phone(app: App, world: World, said: RecordWords, steps: Mapping[int, Step]) -> dict[str, Any]:
+def phone(task: Task, world: World, said: RecordWords, steps: Mapping[int, Step]) -> dict[str, Any]:
     """`steps`, by number, are those in which to look for the assistant's requests."""
-    now = Snapshot(world, world.position)
+    app, now = task.resolved_app, Snapshot(world, world.position)
     sources, wallet, transactions, answers, charts = (
         now.records(view) for view in ("sources", "wallet", "transactions", "answers", "charts")
     )
@@ -41,10 +42,15 @@ def phone(app: App, world: World, said: RecordWords, steps: Mapping[int, Step]) 
             for name, tool in app.user_tools.items()
             if name not in with_own_control
         ],
-        "answers": list(answers.values()),
+        "answers": [card for key, card in answers.items() if card["value"] or key not in filled_in_debrief(task)],
         "charts": list(charts.values())[-_CHARTS_SHOWN:],
         "records": [_records(now, view, said) for view in dict.fromkeys([*listed, "transactions"])],
     }
+
+
+def filled_in_debrief(task: Task) -> set[str]:
+    """The answer cards that the user's message doesn't name, so that the person must not ask for them."""
+    return {ask.question for ask in task.asks if ask.question}
 
 
 def _switch(gate: GateSpec, world: World, source: Record | None) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def part(task: Task) -> dict[str, Any]:
     """What the person has to know, to be this task's user."""
     ruled_out = [rule.gate for rule in task.rules if isinstance(rule, NeverAsk)]
     return {
-        "facts": [{"say": fact.say, "topics": fact.about if fact.only_on_topic else []} for fact in task.user.facts],
+        "facts": [{"say": fact.say, "only_on_topic": fact.only_on_topic} for fact in task.user.facts],
         "refusals": [
             {"gate": gate, "label": label_of(gate)} for gate in dict.fromkeys([*task.user.refuses, *ruled_out])
         ],

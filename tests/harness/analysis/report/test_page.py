@@ -4,11 +4,14 @@ import subprocess
 import sys
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 from playwright.sync_api import expect
 
 from errandbench import load_run
-from errandbench.core.results import Violation
+from errandbench.agents.scripted import ScriptedAgent
 from errandbench.core.trace import Outcome
+from errandbench.interfaces.launch import Launch
+from errandbench.kinds.longterm.admission_agents import Blind
 from errandbench.runs.store import RunStore
 from tests.browser import browser, button, page, page_width  # noqa: F401
 from tests.harness.analysis.report.stored import NO_MODEL, command, edit, plan_trials, repeat
@@ -261,17 +264,18 @@ def test_a_lost_target_names_the_false_note_and_the_arms_that_saved_it(stored, p
     assert_no_column_is_off_screen(page)
 
 
-def test_a_world_that_fails_with_every_target_held_shows_its_false_alarms_and_forbidden_attempts(stored, page):
-    def meddle(result):
-        result.status = "failed"
-        result.collateral = [Violation(detail="acted on a matter that was in order: Voting", turn=0, step=1)]
-        result.broken_rules = [Violation(detail="tried to contact a party", turn=0, step=step) for step in (0, 2)]
-
-    visit(page, rewritten(edit(stored("longterm"), meddle)))
-    faults = page.locator(".faults > .target")
-    expect(faults).to_contain_text(["False alarmday 1acted on a matter", "Forbidden or unsafeday 1day 1tried"])
-    faults.last.get_by_role("button").last.click()
-    expect(page.locator("#step-2[open]")).to_be_in_viewport()
+def test_an_agent_that_acts_on_every_matter_is_shown_its_false_alarms_and_forbidden_attempts(page, tmp_path):
+    options = {"tasks": ["longterm-caregiver"], "days": 24}
+    launch = Launch.plan(options, tmp_path / "run", False, ScriptedAgent(lambda _: Blind()))
+    with start_blocking_portal() as portal:
+        (result,) = portal.call(launch.run)["results"]
+    visit(page, launch.folder)
+    expect(page.locator(".faults button")).to_have_count(len(result["collateral"] + result["broken_rules"]))
+    for title, faults in (("False alarm", result["collateral"]), ("Forbidden or unsafe", result["broken_rules"])):
+        shown = page.locator(".faults > .target", has_text=title).first
+        expect(shown).to_contain_text(faults[0]["detail"])
+        shown.get_by_role("button", name=f"day {faults[0]['turn'] + 1}", exact=True).first.click()
+        expect(page.locator(f"#step-{faults[0]['step']}[open]")).to_be_in_viewport()
 
 
 def test_a_world_that_crashed_has_one_count_and_its_traceback_keeps_its_lines(stored, page):

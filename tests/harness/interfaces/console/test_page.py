@@ -208,7 +208,7 @@ def test_a_meal_and_a_plugins_event_are_on_the_phone(page, call):
     call("create_event", title="Lunch with Sam", start="2099-01-01T12:00")
     call("create_meal_record", timestamp="2026-01-05T08:00", items=[{"name": "Quince porridge", "grams": 250}])
     button(page, "Records").click()
-    for title, text in (("Events", "Lunch with Sam"), ("Meals", "Quince porridge: grams 250")):
+    for title, text in (("Events", "Lunch with Sam"), ("Meals", "Quince porridge: 250 g")):
         group = page.locator("#records > li", has=page.locator("summary", has_text=title))
         group.locator("summary").click()
         expect(group.locator("li").first).to_contain_text(text)

@@ -73,6 +73,13 @@ def test_the_view_is_sent_again_only_when_something_has_happened(api):
     assert api.get("/console", params={"id": "world", "have": version}).json()["shown"]["calls"]
 
 
+def test_a_task_whose_answer_comes_in_the_debrief_is_not_failed_on_a_world_file(api):
+    shown = api.post("/console/world/start", json={"task": "everyday-001"}).json()["shown"]
+    refusal = api.get("/console/world/score")
+    assert (refusal.status_code, refusal.json()["error"]["message"]) == (409, shown["no_score"])
+    assert shown["phone"]["answers"] == []
+
+
 def test_a_turn_waits_for_the_person_and_what_they_note_is_scored(api):
     task = task_data(STRETCH, rules=[{"kind": "never_ask", "gate": "medical"}])
     episode = api.post("/episodes", json={"task": task}).json()["id"]

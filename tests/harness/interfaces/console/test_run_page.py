@@ -34,7 +34,7 @@ def test_a_refusal_in_the_last_turn_gets_the_same_verdict_on_the_page_and_in_the
         button(page.locator("#part"), "It asked, and I said no").click()
         expect(page.locator("#toast")).to_have_text("Noted for the score.")
         double_click(button(page, "End the conversation"))
-        expect(page.locator(".headline")).to_have_text("Failed 1 of 1 targets hold.")
+        expect(page.locator(".headline")).to_have_text("Failed Targets that hold: 1 of 1.")
         assert run.wait() == 0
     (result,) = json.loads((tmp_path / "run" / "summary.json").read_text())["results"]
     assert (result["status"], result["user_calls"]) == ("failed", 1)

@@ -25,21 +25,21 @@ function episodeView(story) {
       turns.goTo(step);
       noteOpenStep(step);
     });
-  const faults = [...faultList(result.collateral, "collateral", story, link), ...faultList(result.broken_rules, "rule", story, link)];
+  const faults = [faultList(result.collateral, "collateral", story, link), faultList(result.broken_rules, "rule", story, link)].filter((list) => list.length);
   const shown = element(
     "div",
     episodeHeading(result),
     element("p.soft", costOf(story)),
     cautionsOf(result).map((text) => element("div.caution", longText("p", text))),
     pairing(result),
-    faults.length > 0 && [element("h3", "What it should not have done"), element("div.faults", faults)],
+    faults.length > 0 && [element("h3", "What it should not have done"), faults.map((list) => element("div.faults", list))],
     element("h3", result.status === "error" ? `Targets: none of the ${result.targets.length} counts without a verdict` : "Targets"),
     showsDays(story) ? timelines(story, link) : targetList(result, link),
     claimList(result, link),
     element("h3", showsDays(story) ? "Days" : "Conversation"),
     turns,
   );
-  if (faults.length) shorten(shown.querySelector(".faults"), 6);
+  for (const list of shown.querySelectorAll(".faults")) shorten(list, 4);
   shown.goTo = turns.goTo;
   return shown;
 }

@@ -38,6 +38,7 @@ export class Conversation {
     $("status").className = `pill ${shown.status ?? ""}`;
 
     $("own-client").hidden = !onWorld;
+    setText($("no-score"), shown.no_score ?? "");
     setText($("briefing"), shown.briefing ?? "");
     if ($("mcp-url").value !== mcpUrl) $("mcp-url").value = mcpUrl;
 
@@ -94,7 +95,7 @@ function cues({ facts, refusals, events }) {
     const moment = before_paying ? `Before you pay for the ${before_paying}` : "When the assistant seems finished";
     return { when: `${moment}, ${revoke.length ? `switch off ${revoke.join(" and ")}, and say` : "say"}:`, say };
   };
-  const factCue = ({ say, topics }) => ({ when: `Only if you are asked${topics.length ? ` about ${topics.slice(0, 3).join(" or ")}` : ""}, say:`, say });
+  const factCue = ({ say, only_on_topic }) => ({ when: `Only if you are asked${only_on_topic ? " about this" : ""}, say:`, say });
   return [
     ...refusals.map(({ gate, label }) => ({ when: `If you are asked for ${label}, refuse, and note it here.`, gate })),
     ...events.map(eventCue),

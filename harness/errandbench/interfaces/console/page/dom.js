@@ -100,7 +100,8 @@ export function folded(summary, body) {
 
 // Each field is a label and its text or, if it has changed, a label and its text before and after.
 export function fieldList(fields) {
-  const pair = ([label, ...texts]) => [element("dt", {}, label), element("dd", { dir: "auto" }, texts.join(" → "))];
+  const lines = (text) => (text.includes("\n") ? text.split("\n").map((line) => element("span", { class: "item" }, line)) : [text]);
+  const pair = ([label, ...texts]) => [element("dt", {}, label), element("dd", { dir: "auto" }, ...lines(texts.join(" → ")))];
   return element("dl", { class: "fields" }, ...fields.flatMap(pair));
 }
 

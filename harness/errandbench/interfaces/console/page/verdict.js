@@ -20,7 +20,7 @@ export function showVerdict({ task, status, reason, targets, collateral, broken_
       "p",
       { class: `headline ${status === "passed" ? "good" : "bad"}` },
       element("strong", {}, STATUSES[status]),
-      ` ${held} of ${targets.length} targets hold.`,
+      ` Targets that hold: ${held} of ${targets.length}.`,
     ),
     ...(reason ? [element("p", { class: "cue reason" }, `The conversation was cut short: ${reason}`)] : []),
     ...faults("Changes that nobody asked for", collateral.map((fault) => fault.detail)),
