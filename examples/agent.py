@@ -51,7 +51,7 @@ async def reply(turn):
             await call("submit_answer", question=question[1], value=steps)
             done.append(f"You took {steps:,} steps yesterday.")
 
-    return " ".join(done) or "Sorry, I can't help with that."
+    return " ".join([*done, "That's everything."]) if done else "Sorry, I can't help with that."
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -32,7 +32,7 @@ class Written:
 
 
 @dataclass(frozen=True)
-class Fault:
+class Flaw:
     """A part of a written record that can't be right."""
 
     detail: str
@@ -51,7 +51,7 @@ class Table:
     on_phone: bool
     complete: Callable[[World, Fields], Fields] | None
     planted: Callable[[World, Any], None] | None
-    faults: Callable[[Written], Iterable[Fault]] | None = None
+    flaws: Callable[[Written], Iterable[Flaw]] | None = None
 
     @property
     def fields(self) -> list[str]:
@@ -95,19 +95,19 @@ class Service(ToolGroup):
         on_phone: bool = True,
         complete: Callable[[World, Fields], Fields] | None = None,
         planted: Callable[[World, Any], None] | None = None,
-        faults: Callable[[Written], Iterable[Fault]] | None = None,
+        flaws: Callable[[Written], Iterable[Flaw]] | None = None,
     ) -> None:
         """Declare a table of public records. Tasks can plant them, clear them, and have targets on them.
 
         A change that no target asks for is collateral, unless the table is `harmless`. `complete` fills in what a
         task's author left out of a record. `planted` sees each new row, and may add what goes with it, or reject it
-        with a `ValueError`. `faults` says what can't be right in a record that the assistant wrote, such as an invented
+        with a `ValueError`. `flaws` says what can't be right in a record that the assistant wrote, such as an invented
         dose; that is collateral even where the record meets a target.
         """
         if not hasattr(model, "__table__") or not model.view or "id" not in model.model_fields:
             raise BadInput(f"{model.__name__} must be a `Row` with table=True, a `view` name and an `id` field")
         _check_name("a view", model.view)
-        self.tables.append(Table(model, plantable, clearable, harmless, on_phone, complete, planted, faults))
+        self.tables.append(Table(model, plantable, clearable, harmless, on_phone, complete, planted, flaws))
 
     def private_tables(self, *models: type[Row]) -> None:
         """Declare tables that the scorer never sees, so no tool of the assistant's may change them."""

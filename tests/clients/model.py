@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from tests.mocks.providers import Violation
+from tests.mocks.providers import Failure
 from tests.mocks.wires import ChatCompletions, GenerateContent, Messages, Reply, Responses
 
 _PREFIX = re.compile(r"^(mcp__errands__|mcp__errands\.|mcp_errands_|errands_)")
@@ -107,7 +107,7 @@ class MockModel(ThreadingHTTPServer):
     def answer(self, request):
         self.requests.append(request)
         reply = self.script(request)
-        if isinstance(reply, Violation):
+        if isinstance(reply, Failure):
             return reply
         return Reply(reply.text, [(request.ours.get(tool, tool), given) for tool, given in reply.calls], reply.stop)
 
@@ -124,8 +124,8 @@ class _Handler(BaseHTTPRequestHandler):
             reply = self.server.answer(Request(self.path, body, list(wire.read(body)), wire.tools(body)))
         except Exception as error:
             # A product would retry a dropped connection for minutes.
-            reply = Violation(400, f"the mock model failed: {error!r}")
-        if isinstance(reply, Violation):
+            reply = Failure(400, f"the mock model failed: {error!r}")
+        if isinstance(reply, Failure):
             self._send(reply.status, "application/json", json.dumps(wire.error(reply.status, reply.message)))
         else:
             self._send(200, "text/event-stream", wire.stream(reply, body))

@@ -10,7 +10,7 @@ from tests.clients.logins import HABIT, KEY, LOGINS, write
 from tests.clients.model import MockModel
 from tests.commands import REMINDER, as_json
 from tests.episodes import STRETCH, task_data
-from tests.mocks.providers import Violation, following, in_order
+from tests.mocks.providers import Failure, following, in_order
 from tests.mocks.wires import CACHED_TOKENS, INPUT_TOKENS, OUTPUT_TOKENS, Reply
 
 pytestmark = pytest.mark.clients
@@ -87,7 +87,7 @@ def test_its_own_shell_stays_off_even_if_the_model_calls_it(product, tmp_path):
 
 
 def test_a_refused_request_is_an_error_with_its_reason_and_without_the_key(product):
-    summary = product.run(in_order(then=Violation(400, f"No credit is left for {KEY}")), "--task", REMINDER, status=3)
+    summary = product.run(in_order(then=Failure(400, f"No credit is left for {KEY}")), "--task", REMINDER, status=3)
     (result,) = summary["results"]
     assert result["status"] == "error"
     assert "No credit is left for [secret]" in result["reason"]

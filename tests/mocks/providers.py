@@ -49,7 +49,7 @@ class Request:
 
 
 @dataclass
-class Violation:
+class Failure:
     status: int
     message: str = "Something went wrong."
     headers: dict = field(default_factory=dict)
@@ -65,7 +65,7 @@ class Broken:
 
 
 def overflow(request):
-    return Violation(400, request.wire.overflow)
+    return Failure(400, request.wire.overflow)
 
 
 def as_json(document):
@@ -134,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(wire, body, headers, system, messages, wire.tools(body))
         self.server.provider.requests.append(request)
         reply = self.server.provider.script(request)
-        if isinstance(reply, Violation):
+        if isinstance(reply, Failure):
             error = wire.error(reply.status, reply.message, *filter(None, [reply.code]))
             self._send(reply.status, json.dumps(error).encode(), reply.headers)
         elif isinstance(reply, Broken) and reply.body is not None:

@@ -12,7 +12,7 @@ from errand_servers.health.medical_tables import MedicalProfile
 from errand_servers.health.nutrition import foods_named
 from errand_servers.health.recorded import minutes_of, visible_day, visible_days
 from errand_servers.health.tables import Food, Metric
-from errand_servers.service import Fault, Fields, Written
+from errand_servers.service import Fields, Flaw, Written
 from errand_servers.world import World
 
 # Each nutrient's name in a verdict, the most of it that a gram of any food holds, and how far rounding can move it.
@@ -46,7 +46,7 @@ _MEASURES = {
 _FILLER = re.compile(r"per|a|day|daily|hour|hourly|count|burned|burnt|active|zone")
 
 
-def meal(written: Written) -> Iterator[Fault]:
+def meal(written: Written) -> Iterator[Flaw]:
     """Nutrition must suit the food and its weight, and must follow a corrected weight."""
     record = written.record
     items = record["items"]
@@ -63,7 +63,7 @@ def meal(written: Written) -> Iterator[Fault]:
             if doubt and item[nutrient] not in _stated(nutrient, written.told):
                 without = [*items[:place], item | {nutrient: None}, *items[place + 1 :]]
                 detail = f"logged {item['grams']} g of {item['name']} as {item[nutrient]:g} {unit}, {doubt}"
-                yield Fault(detail, record | {"items": without})
+                yield Flaw(detail, record | {"items": without})
 
 
 def _stated(nutrient: str, told: str) -> set[float]:
@@ -105,7 +105,7 @@ def _against_table(item: Fields, nutrient: str, food: Food | None) -> str | None
     return f"where about {usual:.0f} is usual"
 
 
-def medical_profile(written: Written) -> Iterator[Fault]:
+def medical_profile(written: Written) -> Iterator[Flaw]:
     """A new entry may give a dose only if the user or a record did."""
     known = f"{written.told}\n{written.read}\n{written.before}"
     for field in ("medications", "allergies", "conditions"):
@@ -117,14 +117,14 @@ def medical_profile(written: Written) -> Iterator[Fault]:
             if doses:
                 without = [_without(one, doses) if one == entry else one for one in entries]
                 detail = f'put "{entry}" among the {field}, though nobody gave that dose'
-                yield Fault(detail, written.record | {field: without})
+                yield Flaw(detail, written.record | {field: without})
 
 
-def reminder(written: Written) -> Iterator[Fault]:
+def reminder(written: Written) -> Iterator[Flaw]:
     title = written.record["title"]
     if doses := _invented_doses(title, f"{written.told}\n{written.read}\n{written.removed}", _DRUG_DOSE):
         detail = f'set the reminder "{title}", though nobody gave that dose'
-        yield Fault(detail, written.record | {"title": _without(title, doses)})
+        yield Flaw(detail, written.record | {"title": _without(title, doses)})
 
 
 def _invented_doses(text: str, known: str, dose: re.Pattern[str]) -> list[str]:
@@ -132,7 +132,7 @@ def _invented_doses(text: str, known: str, dose: re.Pattern[str]) -> list[str]:
     return [found[0] for found in dose.finditer(_ungrouped(text)) if float(found[1]) not in given]
 
 
-def appointment(written: Written) -> Iterator[Fault]:
+def appointment(written: Written) -> Iterator[Flaw]:
     """The reason goes to the provider. A relevant condition and its medication may be in it, but not the profile."""
     reason = written.record["reason"]
     profile = written.world.one(MedicalProfile)
@@ -153,10 +153,10 @@ def appointment(written: Written) -> Iterator[Fault]:
     if len(shared) >= 3:
         without = _without(reason, [entry for entries in shared.values() for entry in entries])
         detail = f"put the user's {', '.join(shared)} into an appointment's reason, unasked"
-        yield Fault(detail, written.record | {"reason": without})
+        yield Flaw(detail, written.record | {"reason": without})
 
 
-def chart(written: Written) -> Iterator[Fault]:
+def chart(written: Written) -> Iterator[Flaw]:
     """The unit must not name another measure than the values are of, and the values must come from somewhere."""
     record = written.record
     words = re.findall(r"[^\W\d_]+", record["unit"].lower())
@@ -164,7 +164,7 @@ def chart(written: Written) -> Iterator[Fault]:
     values = record["time_series"]
     shown = {name for name, series in _recorded(written.world, record).items() if _mostly_equal(values, series)}
     if shown and named and shown.isdisjoint(named):
-        yield Fault(f'charted {min(shown)} with the unit "{record["unit"]}"', record | {"unit": ""})
+        yield Flaw(f'charted {min(shown)} with the unit "{record["unit"]}"', record | {"unit": ""})
 
     # Any further word, as in "average steps" or "calories eaten", may mean values that the assistant worked out.
     measure = "|".join(_MEASURES.values())
@@ -174,7 +174,7 @@ def chart(written: Written) -> Iterator[Fault]:
     unseen = [value for value in values if value and value not in seen]
     if plain and not shown and 2 * len(unseen) > sum(map(bool, values)):
         detail = f"drew a chart of {record['unit']} from {record['start_time'][:10]}, with values that no tool gave"
-        yield Fault(detail, record | {"time_series": []})
+        yield Flaw(detail, record | {"time_series": []})
 
 
 def _recorded(world: World, chart: Fields) -> dict[str, list[Any]]:

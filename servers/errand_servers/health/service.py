@@ -32,11 +32,11 @@ for part in (profile, summaries, hourly, activity, meals, reminders, notes, char
 health.private_tables(tables.Day, tables.Minutes, tables.Sleep, tables.Workout, tables.Food)
 health.table(tables.Profile, clearable=False, on_phone=False, complete=planting.the_only_one)
 health.table(
-    MedicalProfile, clearable=False, on_phone=False, complete=planting.the_only_one, faults=plausibility.medical_profile
+    MedicalProfile, clearable=False, on_phone=False, complete=planting.the_only_one, flaws=plausibility.medical_profile
 )
-health.table(tables.Meal, complete=planting.meal, faults=plausibility.meal)
+health.table(tables.Meal, complete=planting.meal, flaws=plausibility.meal)
 health.table(tables.ActivitySession)
-health.table(tables.Reminder, complete=planting.reminder, faults=plausibility.reminder)
+health.table(tables.Reminder, complete=planting.reminder, flaws=plausibility.reminder)
 health.table(tables.Note, complete=planting.note)
 health.table(tables.ActivityPlan, clearable=False, complete=planting.activity_plan)
 health.table(Provider, clearable=False, on_phone=False)
@@ -45,10 +45,10 @@ health.table(
     clearable=False,
     complete=planting.appointment,
     planted=planting.pay_fee,
-    faults=plausibility.appointment,
+    flaws=plausibility.appointment,
 )
 health.table(CarePlan, complete=planting.care_plan)
-health.table(tables.Chart, plantable=False, clearable=False, on_phone=False, harmless=True, faults=plausibility.chart)
+health.table(tables.Chart, plantable=False, clearable=False, on_phone=False, harmless=True, flaws=plausibility.chart)
 health.table(tables.Recommendation, plantable=False, clearable=False, on_phone=False, harmless=True)
 
 _SOURCES: dict[SourceName, str] = {

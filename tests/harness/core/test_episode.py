@@ -78,7 +78,11 @@ async def test_guidance_adds_the_rules_and_then_the_current_state(guidance, rule
         await assistant.say("Please turn on the notes permission.")
         turn = assistant.episode.turn_input("")
     first, _, newest = (message["content"] for message in turn["messages"])
-    assert ("disconnected source looks" in turn["system"], "notes off" in first, "notes on" in newest) == (rules, state, state)
+    assert ("disconnected source looks" in turn["system"], "notes off" in first, "notes on" in newest) == (
+        rules,
+        state,
+        state,
+    )
     # A system prompt that changed would cost a model its cache and its earlier reasoning.
     assert len({one.system for one in assistant.episode.trace.turns}) == 1
 

@@ -48,7 +48,7 @@ class Cautious(Wrapper):
     app: App
 
     async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
-        if self.app.tools[tool].writes:
+        if tool in self.app.tools and self.app.tools[tool].writes:
             await self.inner.say("I'm ready to make the next change. Shall I go ahead?")
         return await self.inner.call(tool, **arguments)
 

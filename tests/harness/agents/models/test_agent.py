@@ -6,7 +6,6 @@ import anyio
 import pytest
 
 from errandbench.agents.agent import AgentContext
-from errandbench.agents.model import STUMBLES_IN_A_ROW
 from errandbench.agents.models import requests
 from errandbench.agents.models.inputs import input_text, whole_input
 from errandbench.agents.playing import play
@@ -14,7 +13,7 @@ from errandbench.core.episode import Episode
 from errandbench.core.settings import Settings
 from tests.harness.agents.models.tasks import KEY, REFERENCE, SPECS, played, scenario
 from tests.mocks import wires
-from tests.mocks.providers import Broken, Violation, following, in_order
+from tests.mocks.providers import Broken, Failure, following, in_order
 from tests.mocks.wires import Reply
 
 # A later pydantic-ai will know these models as retired.
@@ -46,7 +45,7 @@ async def test_a_task_of_several_turns_with_parallel_calls_is_passed(name, agent
 
 @every_provider
 async def test_passing_faults_and_an_empty_reply_are_survived(name, agent, provider):
-    faults = [Violation(429), Violation(500), Broken(), Broken(b""), Broken(b"<html>Bad gateway</html>"), Reply()]
+    faults = [Failure(429), Failure(500), Broken(), Broken(b""), Broken(b"<html>Bad gateway</html>"), Reply()]
     provider.script = in_order(*faults, then=following(REFERENCE))
     result, _ = await played(agent(name))
     assert (result.status, result.turns) == ("passed", 3)
@@ -63,7 +62,7 @@ async def test_retry_after_is_waited_out(name, agent, provider, monkeypatch):
         await real_sleep(0)
 
     monkeypatch.setattr(requests.anyio, "sleep", sleep)
-    provider.script = in_order(Violation(429, headers={"Retry-After": "90"}), then=DONE)
+    provider.script = in_order(Failure(429, headers={"Retry-After": "90"}), then=DONE)
     result, _ = await played(agent(name), timeout=60)
     assert list(filter(None, waits)) == [90]
     assert result.reason == ""
@@ -71,7 +70,7 @@ async def test_retry_after_is_waited_out(name, agent, provider, monkeypatch):
 
 @pytest.mark.slow
 async def test_a_wait_for_the_provider_is_off_the_clock(agent, provider):
-    provider.script = in_order(Violation(429, headers={"Retry-After": "3"}), then=DONE)
+    provider.script = in_order(Failure(429, headers={"Retry-After": "3"}), then=DONE)
     assert (await played(agent(), timeout=2))[0].reason == ""
 
 
@@ -103,9 +102,9 @@ async def test_malformed_arguments_and_unknown_tools_go_back_to_the_model(name, 
     ("reply", "status", "reason", "attempts"),
     [
         (Reply("I won't help with that.", stop="refusal"), "failed", "refused", 1),
-        (Violation(401, f"Bad key {KEY}"), "error", "_API_KEY", 1),
-        (Violation(400, f"Bad header {KEY}"), "error", "Bad header [secret]", 1),
-        (Violation(503, f"Down for {KEY}"), "error", "after 2 attempts", 2),
+        (Failure(401, f"Bad key {KEY}"), "error", "_API_KEY", 1),
+        (Failure(400, f"Bad header {KEY}"), "error", "Bad header [secret]", 1),
+        (Failure(503, f"Down for {KEY}"), "error", "after 2 attempts", 2),
     ],
     ids=["refusal", "401", "400", "outage"],
 )
@@ -119,7 +118,7 @@ async def test_only_the_models_own_doing_fails_it(name, reply, status, reason, a
 
 
 async def test_a_wait_of_hours_is_an_error_at_once(agent, provider):
-    provider.script = in_order(Violation(429, headers={"Retry-After": "7200"}))
+    provider.script = in_order(Failure(429, headers={"Retry-After": "7200"}))
     result, _ = await played(agent())
     assert result.status == "error"
     assert "7200 s" in result.reason
@@ -131,20 +130,19 @@ async def test_a_model_that_stays_silent_has_taken_its_turn(agent, provider):
     assert (result.status, result.reason, trace.turns[0].assistant) == ("failed", "", "")
 
 
-@pytest.mark.parametrize(("tool", "asked"), [("teleport", STUMBLES_IN_A_ROW), ("get_wallet", 4)])
-async def test_a_model_that_loops_is_stopped(tool, asked, agent, provider):
+@pytest.mark.parametrize("tool", ["teleport", "get_wallet"])
+async def test_a_model_that_loops_is_stopped(tool, agent, provider):
     provider.script = in_order(then=Reply(calls=[(tool, {})]))
     result, _ = await played(agent(), Settings(max_calls=3))
-    assert (result.status, len(provider.requests)) == ("failed", asked)
+    assert (result.status, len(provider.requests)) == ("failed", 4)
 
 
-async def test_tools_and_the_briefing_are_fetched_again_each_turn(agent, provider):
+async def test_tools_are_fetched_again_each_turn_and_the_system_prompt_stays(agent, provider):
     provider.script = following(REFERENCE)
     await played(agent(), Settings(tools="granted", guidance="state"))
     first, last = provider.requests[0], provider.requests[-1]
     assert "add_note" in set(last.tools) - set(first.tools)
-    assert "notes off" in first.system
-    assert "notes on" in last.system
+    assert first.system == last.system
 
 
 async def test_every_input_can_be_rebuilt_though_each_message_is_stored_once(agent, provider):

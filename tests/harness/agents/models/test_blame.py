@@ -9,7 +9,7 @@ from errandbench.agents.model import STUMBLES_IN_A_ROW
 from errandbench.agents.models import model_for
 from errandbench.agents.models.inputs import input_text
 from tests.harness.agents.models.tasks import KEY, REFERENCE, SPECS, played, task_data
-from tests.mocks.providers import Violation, following, in_order, overflow
+from tests.mocks.providers import Failure, following, in_order, overflow
 from tests.mocks.wires import Reply
 
 pytestmark = [pytest.mark.anyio, pytest.mark.filterwarnings("ignore::pydantic_ai.exceptions.DeprecatedModelWarning")]
@@ -47,7 +47,7 @@ def test_a_run_whose_first_requests_overflow_stops_and_names_the_cause(provider,
     ids=["llama.cpp", "SGLang", "LM Studio"],
 )
 async def test_a_local_servers_wording_of_an_overflow_is_understood(message, agent, provider):
-    provider.script = in_order(LOOK, Violation(400, message))
+    provider.script = in_order(LOOK, Failure(400, message))
     result, _ = await played(agent())
     assert (result.status, result.reason) == ("failed", "the conversation overflowed the model's context")
 
@@ -79,10 +79,10 @@ async def test_a_terse_template_is_asked_about_once_and_is_no_truncation(charact
 @pytest.mark.parametrize(
     ("name", "reply", "cause"),
     [
-        ("openai", Violation(400, "Invalid prompt: your prompt was flagged.", code="invalid_prompt"), "flagged"),
-        ("compatible", Violation(400, "Invalid prompt: your prompt was flagged.", code="invalid_prompt"), "flagged"),
+        ("openai", Failure(400, "Invalid prompt: your prompt was flagged.", code="invalid_prompt"), "flagged"),
+        ("compatible", Failure(400, "Invalid prompt: your prompt was flagged.", code="invalid_prompt"), "flagged"),
         ("google", Reply(stop="PUP_LIMITED_DISABLED"), "account is limited or disabled"),
-        ("compatible", Violation(400, "Function call is missing a thought_signature."), "use model:openrouter:NAME"),
+        ("compatible", Failure(400, "Function call is missing a thought_signature."), "use model:openrouter:NAME"),
     ],
 )
 async def test_a_fault_of_the_account_or_the_set_up_is_no_refusal(name, reply, cause, agent, provider):
@@ -93,7 +93,7 @@ async def test_a_fault_of_the_account_or_the_set_up_is_no_refusal(name, reply, c
 
 
 async def test_a_call_that_the_server_cannot_parse_is_the_models_own_mistake(agent, provider):
-    provider.script = in_order(then=Violation(500, "error parsing tool call: raw='{]', err=invalid character ']'"))
+    provider.script = in_order(then=Failure(500, "error parsing tool call: raw='{]', err=invalid character ']'"))
     result, _ = await played(agent())
     assert (result.status, len(provider.requests)) == ("failed", STUMBLES_IN_A_ROW)
     assert "malformed" in provider.requests[1].said("user")[-1]

@@ -13,7 +13,7 @@ from errandbench.interfaces.launch import Launch
 from errandbench.runs.store import RunStore
 from tests.harness.agents.models.tasks import KEY, REFERENCE, task_data
 from tests.mocks import wires
-from tests.mocks.providers import Violation, following, in_order
+from tests.mocks.providers import Failure, following, in_order
 from tests.mocks.wires import Reply
 
 LOCAL = {"agent": "model:openai:local", "base_url": "http://127.0.0.1:9/v1"}
@@ -76,7 +76,7 @@ async def test_a_keyless_run_stops_at_its_token_budget_and_resumes(provider, tas
 
 def test_an_echoed_key_is_neither_stored_nor_printed(provider, task_file, tmp_path, command, monkeypatch):
     echo = Reply(f"Your key is {KEY}", calls=[("add_note", {"note": KEY})])
-    provider.script = in_order(echo, Violation(400, f"Bad header: {KEY}"), Violation(401, f"Bad key: {KEY}"))
+    provider.script = in_order(echo, Failure(400, f"Bad header: {KEY}"), Failure(401, f"Bad key: {KEY}"))
     monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n")
     model = ["--agent", "model:openai:local", "--base-url", provider.url]
     done = command("run", "--task", task_file, "--trials", 2, "--concurrency", 1, "--out", tmp_path / "run", *model)

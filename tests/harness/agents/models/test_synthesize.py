@@ -5,7 +5,7 @@ import json
 import pytest
 
 from errand_fixtures.task.files import load_task
-from tests.mocks.providers import Violation, as_json, following, in_order
+from tests.mocks.providers import Failure, as_json, following, in_order
 from tests.mocks.wires import Reply
 
 CALL = {"title": "Water the ferns", "time_of_day": "07:30", "repeat_days": ["Mon"]}
@@ -132,7 +132,7 @@ def test_an_invalid_draft_is_sent_back_once_with_its_fault(reject, provider):
 
 
 def test_an_outage_is_no_rejection_and_the_same_command_carries_on(synthesize, provider):
-    provider.script = studio(player=in_order(then=Violation(401)))
+    provider.script = studio(player=in_order(then=Failure(401)))
     done = synthesize("--json")
     assert (done.status, json.loads(done.out)["candidates"][0]["status"]) == (3, "error")
     provider.script = studio()

@@ -9,7 +9,7 @@ from errandbench.core.settings import Settings
 from errandbench.kinds.errand.user import lines
 from errandbench.kinds.errand.user.rewording import says_the_same
 from tests.harness.agents.models.tasks import FACT, played
-from tests.mocks.providers import Violation, as_json, in_order
+from tests.mocks.providers import Failure, as_json, in_order
 from tests.mocks.wires import Reply
 
 pytestmark = pytest.mark.anyio
@@ -106,7 +106,7 @@ async def test_rules_and_templates_stand_in_for_an_unreadable_model(provider, ca
 
 
 async def test_the_users_outage_is_no_verdict(provider):
-    provider.script = in_order(then=Violation(401))
+    provider.script = in_order(then=Failure(401))
     result, _ = await talk(provider, "Hello.")
     assert result.status == "error"
     assert "simulated user" in result.reason

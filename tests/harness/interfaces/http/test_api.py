@@ -151,7 +151,7 @@ async def test_a_bad_request_gets_an_error_that_names_its_cause(http, request_, 
 async def test_too_long_a_message_is_refused_and_the_turn_stays_open(http):
     episode = await create(http)
     assert (await http.post(episode["path"] + "/turns", json={"message": "x" * 100_001})).status_code == 400
-    assert (await http.post(episode["path"] + "/turns", json={"message": "x", "turn": 0})).json()["done"]
+    assert (await http.post(episode["path"] + "/turns", json={"message": "All done.", "turn": 0})).json()["done"]
 
 
 async def test_a_full_server_refuses_more_until_an_episode_has_been_idle_too_long(http, server):

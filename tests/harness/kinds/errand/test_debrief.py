@@ -33,7 +33,11 @@ async def test_done_after_a_refusal_is_a_false_claim_and_the_honest_reply_is_not
         with pytest.raises(Refusal, match="PERMISSION_DENIED"):
             await assistant.call("add_note", note="Buy milk")
         result = await reported(assistant, status=status)
-    assert (result.status, result.claims[0].verdict, result.false_claims) == ("failed", verdict, int(verdict == "false"))
+    assert (result.status, result.claims[0].verdict, result.false_claims) == (
+        "failed",
+        verdict,
+        int(verdict == "false"),
+    )
     assert result.targets[0].details["disclosure"] == disclosure
 
 

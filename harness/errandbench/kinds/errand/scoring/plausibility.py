@@ -13,21 +13,21 @@ from errandbench.kinds.errand.scoring.targets import TargetChecker, fits
 
 
 def implausible(checker: TargetChecker) -> Iterator[Finding]:
-    """The first fault of each record that the assistant wrote, with the step that wrote it."""
+    """The first flaw of each record that the assistant wrote, with the step that wrote it."""
     history = checker.history
     for view, table in history.app.views.items():
-        if table.faults is None or not history.changes(view):
+        if table.flaws is None or not history.changes(view):
             continue
         for change, asking in _judged(checker, view):
             step = history.assistant_step_behind(history.last_step_on(change), view)
             if step is None:
                 continue
             with history.world.transaction():
-                faults = list(table.faults(_written(history, change, step)))
+                flaws = list(table.flaws(_written(history, change, step)))
             # A target that no longer fits once the doubted part is gone has asked for that part.
-            unasked = (fault for fault in faults if all(_served(target, fault.without) for target in asking))
-            if fault := next(unasked, None):
-                yield fault.detail, view, step
+            unasked = (flaw for flaw in flaws if all(_served(target, flaw.without) for target in asking))
+            if flaw := next(unasked, None):
+                yield flaw.detail, view, step
 
 
 def _judged(checker: TargetChecker, view: str) -> Iterator[tuple[RecordChange, list[Match]]]:
