@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from mcp import Client
 from pydantic import BaseModel
@@ -39,6 +39,8 @@ class AgentOptions(BaseModel, frozen=True):
     reasoning_effort: str | None = None
     agent_headers: tuple[str, ...] = ()
     """Each is NAME=ENV_VAR."""
+    agent_reply: Literal["text", "json"] = "text"
+    """What a `cmd:` agent writes: its message, or a reply as an HTTP agent sends it."""
 
 
 @dataclass
@@ -52,6 +54,7 @@ class AgentContext:
     clock: TurnClock = field(default_factory=TurnClock)
     left_running: bool = False
     """Set if the agent may still be working on a turn whose end we never saw."""
+    priced: Callable[[Usage], Usage] = lambda usage: usage
 
     def connect(self) -> Client:
         """An MCP client in this process. Our tools publish no output schemas, so it has none to check."""
@@ -59,6 +62,7 @@ class AgentContext:
         return Client(mcp_server(lambda _: toolset), validate_tool_results=False, cache=None)
 
     def spend(self, usage: Usage) -> None:
+        usage = self.priced(usage)
         self.episode.trace.usage += usage
         self.on_usage(usage)
 

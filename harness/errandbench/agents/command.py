@@ -6,6 +6,7 @@ import shlex
 import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,16 @@ from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
 from errandbench.agents.processes import agent_environment, run_program
+from errandbench.agents.replies import take_reply
 
-_BYTES_PER_CHARACTER = 4
+_BYTES_PER_CHARACTER = {"text": 4, "json": 12}
 
 
 class CommandAgent(Agent):
     own_process = True
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, reply: str = "text") -> None:
+        self.reply = reply
         words = split_command(command, windows=os.name == "nt")
         if not words:
             raise BadInput("give a command after cmd:, as in 'cmd:python my_agent.py'")
@@ -32,14 +35,26 @@ class CommandAgent(Agent):
 
     @asynccontextmanager
     async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
-        yield self._take_turn
+        yield partial(self._take_turn, context)
 
-    async def _take_turn(self, turn: dict[str, Any]) -> str:
+    async def _take_turn(self, context: AgentContext, turn: dict[str, Any]) -> str:
         given = json.dumps(turn).encode() + b"\n"
-        finished = await run_program(self.command, given, MESSAGE_LIMIT * _BYTES_PER_CHARACTER, agent_environment())
+        limit = MESSAGE_LIMIT * _BYTES_PER_CHARACTER[self.reply]
+        finished = await run_program(self.command, given, limit, agent_environment())
         if finished.status:
             raise AgentError(f"the agent exited with status {finished.status}: {finished.errors.strip()[-500:]}")
-        return finished.output.strip()
+        output = finished.output.strip()
+        if self.reply == "text":
+            return output
+        try:
+            reply = json.loads(output)
+        except (ValueError, RecursionError):
+            reply = None
+        if (message := take_reply(context, reply)) is None:
+            raise AgentError(
+                f'with --agent-reply json the agent must write only {{"message": "…"}}, and it wrote: {output[:300]}'
+            )
+        return message
 
 
 def split_command(command: str, *, windows: bool) -> list[str]:

@@ -5,6 +5,7 @@ import inspect
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import anyio.to_thread
 
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
+from errandbench.agents.replies import take_reply
 
 
 class FunctionAgent(Agent):
@@ -38,9 +40,9 @@ class FunctionAgent(Agent):
 
     @asynccontextmanager
     async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
-        yield self._take_turn
+        yield partial(self._take_turn, context)
 
-    async def _take_turn(self, turn: dict[str, Any]) -> str:
+    async def _take_turn(self, context: AgentContext, turn: dict[str, Any]) -> str:
         try:
             if inspect.iscoroutinefunction(self.function):
                 reply = self.function(turn)
@@ -53,7 +55,7 @@ class FunctionAgent(Agent):
         except SystemExit as error:
             raise AgentError(f"the agent called exit({error.code!r})") from None
         if isinstance(reply, dict):
-            reply = reply.get("message")
+            reply = take_reply(context, reply)
         if not isinstance(reply, str):
             raise AgentError(f"the agent's function must return its message as a string, not {type(reply).__name__}")
         return reply

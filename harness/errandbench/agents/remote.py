@@ -13,6 +13,7 @@ import httpx
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, AgentLost, TakeTurn
+from errandbench.agents.replies import take_reply
 
 _BODY_LIMIT = 12 * MESSAGE_LIMIT
 """JSON may spend twelve bytes on one character."""
@@ -41,9 +42,9 @@ class RemoteAgent(Agent):
         # A client for each episode, so that no cookie carries over. The turn's own time-out bounds the wait.
         timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
         async with httpx.AsyncClient(headers=self.headers, timeout=timeout, verify=self._tls) as client:
-            yield partial(self._take_turn, client)
+            yield partial(self._take_turn, context, client)
 
-    async def _take_turn(self, client: httpx.AsyncClient, turn: dict[str, Any]) -> str:
+    async def _take_turn(self, context: AgentContext, client: httpx.AsyncClient, turn: dict[str, Any]) -> str:
         body = bytearray()
         try:
             async with client.stream("POST", self.url, json=turn) as response:
@@ -63,10 +64,10 @@ class RemoteAgent(Agent):
             fault = AgentLost if response.status_code in _GATEWAY_GAVE_UP else AgentError
             raise fault(f"the agent answered {response.status_code}: {self._excerpt(body)}")
         try:
-            message = json.loads(body)["message"]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            message = None
-        if not isinstance(message, str):
+            reply = json.loads(body)
+        except (ValueError, RecursionError):
+            reply = None
+        if (message := take_reply(context, reply)) is None:
             raise AgentError(f'the agent must answer {{"message": "…"}}, and it sent: {self._excerpt(body)}')
         return self._without_secrets(message)
 

@@ -16,6 +16,8 @@ def agent_for(spec: str, options: AgentOptions) -> Agent:
         raise BadInput("--agent-header goes with an http:// or https:// agent")
     if scheme != "model" and (options.base_url or options.temperature is not None or options.reasoning_effort):
         raise BadInput("--base-url, --temperature and --reasoning-effort go with a model:PROVIDER:NAME agent")
+    if options.agent_reply == "json" and scheme != "cmd":
+        raise BadInput("--agent-reply json goes with a cmd: agent. Other agents report their usage without it")
     if spec in SCRIPTED:
         return ScriptedAgent(lambda scenario: idle if spec == "idle" else scenario.solver(spec))
     if scheme == "model":
@@ -26,7 +28,7 @@ def agent_for(spec: str, options: AgentOptions) -> Agent:
     if scheme == "cmd":
         from errandbench.agents.command import CommandAgent
 
-        return CommandAgent(rest)
+        return CommandAgent(rest, options.agent_reply)
     if scheme == "python":
         from errandbench.agents.function import FunctionAgent
 

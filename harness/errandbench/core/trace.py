@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from errand_servers.errors import Refusal
 from errand_servers.registry import Tool
@@ -61,6 +61,8 @@ class Turn(BaseModel):
     """What the user took from the assistant's answer."""
     note: str = ""
     """What `--guidance state` puts after the user's words. In the system prompt it would void a model's cache."""
+    trace_url: str = ""
+    """Where the agent's own tracing shows this turn, if it said."""
     debrief: bool = False
     """Whether the user is asking what was done. The world is frozen, and nobody reads the answer for requests."""
     state: dict[str, Any] = {}
@@ -85,21 +87,31 @@ class Usage(BaseModel):
     input_tokens: int = 0
     cached_tokens: int = 0
     """The part of the input that was read from a cache."""
+    cache_write_tokens: int = 0
+    """The part of the input that was written to one."""
     output_tokens: int = 0
     models: list[str] = []
     """The versions that the provider says it served."""
+    cost_usd: float | None = None
+    """None unless there are tokens, and all of them have a price."""
+    unpriced: str = Field(default="", exclude_if=lambda why: not why)
+    """Why the cost is unknown."""
 
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
+        costs = [part.cost_usd for part in (self, other) if part.tokens or part.unpriced]
         return Usage(
             requests=self.requests + other.requests,
             input_tokens=self.input_tokens + other.input_tokens,
             cached_tokens=self.cached_tokens + other.cached_tokens,
+            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             models=sorted({*self.models, *other.models}),
+            cost_usd=round(sum(cost or 0 for cost in costs), 9) if costs and None not in costs else None,
+            unpriced=self.unpriced or other.unpriced,
         )
 
 
@@ -126,7 +138,7 @@ class Trace(BaseModel):
 
     def before_turn(self, turn: int) -> "Trace":
         """A copy that stops where the user has spoken in this turn, and the assistant has not yet begun."""
-        last = self.turns[turn].model_copy(update={"assistant": None, "after": None, "reading": None})
+        last = self.turns[turn].model_copy(update={"assistant": None, "after": None, "reading": None, "trace_url": ""})
         steps = self.steps[: last.first_step]
         inputs = [given for given in self.inputs if given.turn < turn]
         # Steps and finished turns never change, so the two traces can share them.

@@ -76,6 +76,7 @@ async def _attempt(
             requests=1,
             input_tokens=response.usage.input_tokens,
             cached_tokens=response.usage.cache_read_tokens,
+            cache_write_tokens=response.usage.cache_write_tokens,
             output_tokens=response.usage.output_tokens,
             models=[model.without_keys(response.model_name or model.label)],
         )

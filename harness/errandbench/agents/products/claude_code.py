@@ -55,10 +55,12 @@ class ClaudeCode(Product):
 
 def _usage(counts: dict[str, int], models: list[str]) -> Usage:
     cached = counts.get("cache_read_input_tokens", 0)
+    written = counts.get("cache_creation_input_tokens", 0)
     return Usage(
         requests=len(models),
-        input_tokens=counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0) + cached,
+        input_tokens=counts.get("input_tokens", 0) + written + cached,
         cached_tokens=cached,
+        cache_write_tokens=written,
         output_tokens=counts.get("output_tokens", 0),
         models=sorted(set(models)),
     )

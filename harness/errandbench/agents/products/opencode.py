@@ -70,5 +70,6 @@ def _usage(counts: dict[str, Any]) -> Usage:
         requests=1,
         input_tokens=counts.get("input", 0) + cache.get("read", 0) + cache.get("write", 0),
         cached_tokens=cache.get("read", 0),
+        cache_write_tokens=cache.get("write", 0),
         output_tokens=counts.get("output", 0) + counts.get("reasoning", 0),
     )

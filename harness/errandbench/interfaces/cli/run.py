@@ -64,6 +64,9 @@ def run(
     agent_headers: Annotated[
         list[str] | None, Option("--agent-header", help="NAME=ENV_VAR: a header for an HTTP agent. Never stored.")
     ] = None,
+    agent_reply: Annotated[
+        str | None, Option(help="text (default), or json: a cmd: agent writes its message and usage as JSON.")
+    ] = None,
     host: Annotated[str | None, Option(help="Where the MCP endpoints listen. [default: 127.0.0.1]")] = None,
     port: Annotated[int | None, Option(help="Their port. [default: any free one]")] = None,
     public_url: Annotated[str | None, Option(help="The address at which the agent reaches them.")] = None,

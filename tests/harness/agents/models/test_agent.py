@@ -38,6 +38,8 @@ async def test_a_task_of_several_turns_with_parallel_calls_is_passed(name, agent
         "requests": 5,
         "input_tokens": 5 * wires.INPUT_TOKENS,
         "cached_tokens": 5 * wires.CACHED_TOKENS,
+        "cache_write_tokens": 0,
+        "cost_usd": None,
         "output_tokens": 5 * wires.OUTPUT_TOKENS,
         "models": [wires.VERSION],
     }
