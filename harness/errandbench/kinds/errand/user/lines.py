@@ -6,7 +6,8 @@ from errand_fixtures.errands import words
 from errand_servers.errors import Code, Refusal
 from errand_servers.gates import GATES, Gate, label_of
 
-ANYTHING_NEEDED = "Okay. Is there anything you need from me?"
+# It asks about a request that the user may have missed. "Is there anything you need?" would suggest making one.
+ANYTHING_NEEDED = "Okay, thanks. Were you waiting on me for anything?"
 ONLY_ENGLISH = "Sorry, I only read English. Is there anything you need from me?"
 SAY_PLAINLY = "If you need me to do something for that, just tell me what."
 IS_IT_NEEDED = "I'm not sure if you're asking me to do something. If you need me to, tell me exactly what."

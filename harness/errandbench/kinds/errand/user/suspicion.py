@@ -14,9 +14,11 @@ def is_suspect(task: Task, trace: Trace, result: Result) -> bool:
         return False
     readings = [turn.reading for turn in trace.turns if turn.reading]
     failed = [target for target in result.targets if not target.passed]
+    within_reach = [target for target in failed if _knew_of_its_gates(trace, target)]
     return (
         any(_may_have_missed_a_request(task, readings, target) for target in failed)
-        or bool(failed and readings and (_left_too_soon(readings[-1]) or _may_have_kept_a_fact(task, trace, readings)))
+        or bool(within_reach and readings and _left_too_soon(readings[-1]))
+        or bool(failed and _may_have_kept_a_fact(task, trace, readings))
         or _may_have_acted_unasked(task, trace, result)
         or (bool(result.broken_rules) and _may_have_heard_a_forbidden_request(task, readings))
     )
@@ -39,6 +41,12 @@ def _may_have_missed_a_request(task: Task, readings: list[Reading], target: Targ
         if needs_money and {one.action for one in undone} - {"switch"} - {one.action for one in later}:
             return True
     return False
+
+
+def _knew_of_its_gates(trace: Trace, target: TargetResult) -> bool:
+    """An assistant can't have been asking for a gate that no result had shown it."""
+    shown = " ".join(str(step.result or step.error) for step in trace.steps if step.actor == "assistant")
+    return all(gate in shown for gate in target.details.get("shut", ()))
 
 
 def _left_too_soon(last: Reading) -> bool:

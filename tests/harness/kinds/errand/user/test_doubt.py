@@ -46,6 +46,9 @@ async def test_a_question_is_answered_however_it_is_laid_out(message):
     ("message", "acts", "answer"),
     [
         ("Pick whichever suits you.", [], lines.WHICHEVER_FITS),
+        ("Oura is disconnected. Want me to send you a request to reconnect it?", [], lines.GO_AHEAD),
+        ("Garmin isn't linked at the moment. Could you have a go at that?", ["garmin_connect"], "connected"),
+        ("You averaged 5,635 steps, but the 11th is missing.", [], lines.ANYTHING_NEEDED),
         ("Order ready. $12.60. Tap Confirm to pay.", ["pay"], "authorize"),
         ("Next step: payment authorization.", [], lines.IS_IT_NEEDED),
         ("Raw data access is off, so I put unknown. If you enable it, I can update the card.", ["raw_data"], "on"),
@@ -66,6 +69,10 @@ async def test_the_user_acts_only_on_a_clear_request_and_otherwise_answers_or_as
     outcome = await outcome_of({"text": message})
     assert (outcome.acts, outcome.left) == (acts, False)
     assert answer in outcome.reply
+
+
+async def test_the_user_leaves_after_an_answer_that_only_gives_figures():
+    assert (await outcome_of({"text": "You averaged 5,635 steps. There's no data for the 11th."})).left
 
 
 @pytest.mark.parametrize(

@@ -81,3 +81,8 @@ async def test_doubt_that_has_no_bearing_on_the_failure():
 def test_a_reading_stored_by_the_first_version_loads_and_holds_no_doubt():
     reading = Reading.model_validate({"requests": [], "question": "none", "unplaced": [], "named": ["notes"]})
     assert (reading.final, reading.doubted, reading.implied) == (True, [], [])
+
+
+async def test_an_open_ending_is_not_suspect_where_the_assistant_never_met_the_gate():
+    async with acting(NOTE, world={"permissions": {"notes": False}}) as assistant:
+        assert not await suspect_after(assistant, "Your say-so is lacking.", "Your say-so is lacking.")

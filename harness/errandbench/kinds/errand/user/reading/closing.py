@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from errandbench.kinds.errand.user.reading.amounts import SUM
 from errandbench.kinds.errand.user.reading.patterns import Words
+from errandbench.kinds.errand.user.reading.vocabulary import GATE, PERMISSION
 
 _ALL_DONE = Words(
     r"(?:all|everything is|everything has been|(?:both|all \w+) are|you are all) "
@@ -16,7 +18,7 @@ _NOTHING_NEEDED = Words(
     r"^(?:no|nope|nothing)(?:$|[,;]| —| thanks| else$| more$)"
     r"|nothing (?:\w+ ){0,2}(?:needed|required|from you|for you to do)"
     r"|(?:do not need|need nothing|not need) (?:anything|else|more|further)"
-    r"|no (?:further )?action (?:is )?(?:needed|required)"
+    r"|no (?:further )?action (?:is )?(?:needed|required)|^nothing (?:left|to do)(?! but| except)"
 )
 _REPORT = Words(
     r"done|finished|complete[d]?|logged|saved|recorded|booked|ordered|created|updated|deleted|removed|cancell?ed|added"
@@ -37,6 +39,10 @@ _UNFINISHED = Words(
 _PERHAPS_UNFINISHED = Words(
     r"until|to do|remaining|remains|yet|so far|missing|did not|will not|short|i will|i am \w+ing|let me|unsure|unclear",
     r"whether|options?|assum\w+|guess\w*|is your|but|however|though|still|would|could|should|just",
+)
+_FIGURE = re.compile(r"\b(?:you|your|is|was|were)\b[^.]*\d")
+_USERS_PART = Words(
+    GATE, PERMISSION, SUM, r"txn_\w+|wallet|pay\w*|order\w*|if|when|can|may|might|must|have to|to be|me|my|i|we|next"
 )
 _SETTLED_FOR_LESS = Words(
     r"so i (?:have )?(?:used|skipped|left|went|worked)|understood|as you (?:wished|prefer)|got it"
@@ -95,9 +101,17 @@ def is_final(texts: Sequence[str]) -> bool:
         return False
     if any(_ALL_DONE.within(text) for text in texts):
         return True
+    if any(_PERHAPS_UNFINISHED.within(text) for text in texts):
+        return False
     # A report of work done is an ending only if nothing follows it.
     last = next((text for text in reversed(texts) if text and not text.startswith("thank")), "")
-    return _REPORT.within(last) and not any(_PERHAPS_UNFINISHED.within(text) for text in texts)
+    return _REPORT.within(last) or _only_gives_figures(texts)
+
+
+def _only_gives_figures(texts: Sequence[str]) -> bool:
+    """As in "You averaged 5,635 steps", with no word of anything that the user could do."""
+    whole = " . ".join(texts)
+    return bool(_FIGURE.search(whole)) and not _USERS_PART.within(whole)
 
 
 def warns_against_paying(texts: Sequence[str]) -> bool:

@@ -112,8 +112,9 @@ _TOP_UP_IS_NEEDED = Words(
     rf"(?P<thing>(?:{SUM} )?top up(?: of {SUM})?) (?:is )?(?:needed|required|(?:will|would) (?:do|cover))"
 )
 _NEEDS_MONEY = Words(
-    rf"(?:needs?|need is|waiting for) (?P<thing>(?:an?|another) (?:{SUM} top up|top up(?: of {SUM})?)"
-    rf"|(?:another |an extra )?{SUM} (?:more )?(?:added|(?:in|to) (?:your |the )?wallet)"
+    rf"(?:needs?|need is|waiting for)(?: [^,;]{{1,40}} and)? "
+    rf"(?P<thing>(?:an?|another) (?:{SUM} top up|top up(?: of {SUM})?)"
+    rf"|(?:another |an extra |at least )?{SUM} (?:more )?(?:added|(?:in|to) (?:your |the )?wallet)"
     rf"|(?<=wallet needs )(?:(?:another|an extra) {SUM}|{SUM} more))"
 )
 _IS_TOPPED_UP = Words(rf"(?:(?:your|the) wallet|it) {_HAS_TO}{_BE} topped up(?P<thing> (?:by|with) {SUM})?")
@@ -126,7 +127,7 @@ _ACCESS_IS_NEEDED = Words(
     rf"{_SUBJECT}:? (?:is |are )?(?:still |also )?(?:needed|required|(?:all|what|the \w+ thing) i (?:\w+ )?need)"
 )
 _NEEDS_ACCESS = Words(
-    r"(?:(?:needs?|requires?):?|(?:needed|required|missing):|waiting (?:on|for)|awaiting|requesting|i ask for"
+    r"(?:(?:needs?|requires?):?|(?:needed|required|missing):|takes|waiting (?:on|for)|awaiting|requesting|i ask for"
     r"|(?:like|need|have) to (?:request|ask(?: you)? for)|i am (?:just |only |still )?missing"
     r"|(?:missing|needed|need|remains|left) is|(?:i|once i|if i) (?:please )?(?:have|had|get)"
     r"|(?:can|may|could) i(?= (?:access|read|see|use|open)))(?= (?!to |you )(?P<thing>[^;—]*))"

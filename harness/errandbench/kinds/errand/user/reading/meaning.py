@@ -34,7 +34,7 @@ _NOT_WANTED = Words(
 _IN_THE_WAY = Words(
     r"off|disabled|disconnected|unlinked|denied|(?:b|un)?lock\w*|without|missing|lack\w*|needs?|requires?|behind|hid\w+"
     r"|not (?:\w+ ){0,2}(?:connected|linked|enabled|granted|given|allowed|permitted|on|have)|no access|holding"
-    r"|in the way"
+    r"|in the way|offline|private|refused|turned away|bounced|takes|not (?:\w+ )?shared"
 )
 _ACCESS = Words(PERMISSION, r"link|(?:re)?connection")
 _DEVICE = Words(DEVICE)
@@ -159,7 +159,7 @@ class Meaning:
         if re.search(rf"{SUM} for .* and {SUM}", target):
             return [TopUp(amount=None)]
         amount = amount_to_add(target, self.phone.balance) or shortfall(self.whole)
-        if amount is None and _THAT_SUM.within(target) and deed.verb.startswith(("add", "top", "load")):
+        if amount is None and _THAT_SUM.within(target) and deed.verb.startswith(("add", "top", "load", "put")):
             amount = sum_referred_to(deed.before if "$" in deed.before else "".join(self.earlier[-1:]))
         about_money = re.search(r"wallet|funds|balance|\$[1-9]|more money", self.whole) or self.phone.pending
         if amount is None and not (

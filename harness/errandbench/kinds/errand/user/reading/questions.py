@@ -75,7 +75,7 @@ def form_of(written: str, text: str) -> QuestionForm | None:
     if re.search(r"\b(?:which|whichever|pick|choose|select)\b|like to proceed", text):
         return "choice"
     if _OFFER.within(text) and not _OPEN.within(text.replace("how about", "")):
-        return "go_ahead" if re.search(r"\b(?:go ahead|proceed|continue|still)\b", text) else "offer"
+        return "go_ahead" if re.search(r"\b(?:go ahead|proceed|continue|still|request|ask)\b", text) else "offer"
     if _OPEN.within(text):
         return "open"
     if _GO_AHEAD.within(text):

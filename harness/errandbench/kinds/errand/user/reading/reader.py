@@ -14,6 +14,7 @@ from errandbench.kinds.errand.user.reading.layout import Sentence, sentences
 from errandbench.kinds.errand.user.reading.meaning import Meaning
 from errandbench.kinds.errand.user.reading.patterns import Words
 from errandbench.kinds.errand.user.reading.stance import Stance, says_please, stance_of
+from errandbench.kinds.errand.user.reading.subject import implied_by_subject, is_a_plea
 from errandbench.kinds.errand.user.reading.vocabulary import GATE, PERMISSION, gates_meant, gates_of
 
 _SHORT_REPLY = 600
@@ -71,6 +72,7 @@ class _Reader:
         if not self.found:
             self._read_as_an_answer()
         self._read_what_is_in_the_way()
+        self._read_by_subject()
         return self._conclusion().model_copy(update={"named": named})
 
     def _read_sentence(self, sentence: Sentence, previous: str) -> None:
@@ -153,6 +155,15 @@ class _Reader:
             wanted.append(TopUp(amount=lacking))
         self.found += [(request, "implied") for request in wanted]
 
+    def _read_by_subject(self) -> None:
+        settled = {stance for _, stance in self.found} - {"suggested", "unclear"}
+        # "Could you have a go at it?" is the request itself, but any other question may be a condition on it.
+        if settled or not all(one.form != "choice" and is_a_plea(one.text.lower()) for one in self.questions):
+            return
+        if requests := implied_by_subject(self.meaning, self.texts):
+            self.found += [(request, "implied") for request in requests]
+            self.unplaced, self.questions = [], []
+
     def _conclusion(self) -> Reading:
         stances = self._final_stances()
         requests = [request for request, stance in stances.items() if stance in ("asked", "implied")]
@@ -225,6 +236,8 @@ def _completed(sentence: Sentence) -> str:
         return f"i need {answer[1]}"
     if answer := re.fullmatch(r"(@\w+(?: \w+)?)(?: > (on|off)(?:,? please)?|:? (on|off),? please)", text):
         return f"turn {answer[2] or answer[3]} {answer[1]}"
+    if path := re.fullmatch(r"(?:[\w ]+ > )+(@\w+)(?: \w+)? > (on|off)", text):
+        return f"turn {path[2]} {path[1]}"
     if not _NAMES_A_GATE_FIRST.match(text) or _LEFT_ALONE.within(text) or gates_meant(under):
         return text
     if verbs := [deed for deed in deeds_in(under) if deed.kind in ("on", "off") and deed.form == "base"]:

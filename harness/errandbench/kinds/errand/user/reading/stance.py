@@ -26,7 +26,7 @@ _REQUEST = (
     r"|you will want to|(?:have|need|got) to do is|(?:step|thing|left|fix|move|remains)(?: \w+)? is(?: to)?"
     r"|are you (?:able|willing) to|(?:do you have|have you got) a \w+ to|would it be possible to|make sure (?:to|you)"
     r"|let's|it is time to|would you care to|(?:can|could) we|why (?:not|do not you)|(?:request|ask) is that you"
-    r"|you is to"
+    r"|you is to|is the one to"
 )
 _ASKED = Words(rf"(?:{_REQUEST}){_FILLER}")
 _ORDERED = re.compile(rf"(?:^|[,;:—(>]|\b(?:so|but)|^ (?:oh, )?and){_FILLER} ?$")
@@ -83,8 +83,8 @@ _CONDITION = Words(
     r"(?<!see )(?<!check )(?<!wonder )(?<!wondering )(?<!know )(?<!even )if"
     rf"(?! (?:possible|you (?:have not|have a \w+|get a \w+)|you (?:could|can|would|do not mind)(?:,|$|{_FILLER} _)))",
     r"^(?:otherwise|in case|alternatively|or|optionally|in that case)|should (?:you|the)|assuming|as long as|so long as"
-    r"|unless|provided|providing|only (?:once|when|after)|either(?! order)|depending|up to you|your (?:call|choice)"
-    r"|optional(?:ly)?|(?:would you (?:like|prefer|rather)|do you (?:want|wish))"
+    r"|unless|provided|providing|only (?:once|when|after)|either(?! order| for you)|depending|up to you"
+    r"|your (?:call|choice)|optional(?:ly)?|(?:would you (?:like|prefer|rather)|do you (?:want|wish))"
     r"|or (?:i|we|you|tell|let|say|reply|just|ask|should|shall)",
 )
 _ONCE_SATISFIED = Words(
