@@ -253,7 +253,7 @@ def test_no_episode_follows_at_a_fixed_url_while_the_agent_may_still_be_working(
 def test_a_long_suspension_leaves_no_verdict_on_an_agent_that_ran_on_meanwhile(run, monkeypatch):
     monkeypatch.setattr(playing, "LONGEST_GAP", 0.1)
 
-    async def suspended(self, client, turn):
+    async def suspended(*_):
         time.sleep(0.7)
         return "Sorry, my tools don't answer."
 
