@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -82,13 +82,15 @@ class Launch:
                 yield cluster
             return
         assert self.agent is not None
-        async with local_executor(self.agent, self.options) as executor, AsyncExitStack() as stack:
-            if self.options.user == "human":
-                from errandbench.interfaces.console import Console, console_alone
+        async with local_executor(self.agent, self.options) as executor:
+            if self.options.user != "human":
+                yield executor
+                return
+            from errandbench.interfaces.console import console_for_run
 
-                link = await stack.enter_async_context(console_alone(Console(lambda: executor.playing)))
+            async with console_for_run(executor, self.folder) as (link, watched):
                 print(f"You play the user. Open the console:\n{link}", file=sys.stderr, flush=True)
-            yield executor
+                yield watched
 
     def _store(self) -> RunStore:
         # Looked at again, now under the lock: another run may have got in since the plan was made.

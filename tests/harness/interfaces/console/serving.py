@@ -4,21 +4,20 @@ import json
 import os
 import re
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import httpx
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
-from errandbench.analysis.publishing import publish
-from errandbench.interfaces.console import console_for_run
 from errandbench.interfaces.launch import Launch
-from errandbench.runs.local import local_executor
-from errandbench.runs.manifest import Manifest
-from errandbench.runs.runner import Runner
-from errandbench.runs.store import RunStore, locked
 from tests.commands import ERRANDBENCH, ROOT
+
+
+def _link_among(lines):
+    return next(filter(None, (re.search(r"http\S+#token=\w+", line) for line in lines)))[0]
 
 
 @contextmanager
@@ -28,8 +27,7 @@ def started(*arguments, announces_on="stdout"):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*ERRANDBENCH, *map(str, arguments)], env=env, cwd=ROOT, **pipes) as process:
         try:
-            links = (re.search(r"http\S+#token=\w+", line) for line in getattr(process, announces_on))
-            yield process, next(filter(None, links))[0]
+            yield process, _link_among(getattr(process, announces_on))
         finally:
             process.terminate()
         assert "Traceback" not in process.stderr.read()
@@ -51,23 +49,14 @@ def mcp_client(url):
 def human_run(folder, *tasks, agent=None, **options):
     """A run in a thread of this process. Yields the console's link, and a future of the summary."""
     launch = Launch.plan({"tasks": list(map(str, tasks)), "user": "human", **options}, folder, False, agent)
-    links = SimpleQueue()
-
-    async def run():
-        async with (
-            local_executor(launch.agent, launch.options) as local,
-            console_for_run(local, folder) as (link, watched),
-        ):
-            links.put(link)
-            manifest = Manifest.of(launch.options, launch.scenarios)
-            with locked(folder), RunStore.create(folder, manifest, launch.scenarios) as store:
-                await Runner(store, launch.scenarios, watched).run()
-                return publish(store)
-
+    written = SimpleQueue()
+    stderr = SimpleNamespace(write=written.put, flush=lambda: None)
     with start_blocking_portal() as portal:
-        summary = portal.start_task_soon(run)
+        with redirect_stderr(stderr):
+            summary = portal.start_task_soon(launch.run)
+            link = _link_among(iter(lambda: written.get(timeout=60), None))
         try:
-            yield links.get(timeout=60), summary
+            yield link, summary
         finally:
             summary.cancel()
 

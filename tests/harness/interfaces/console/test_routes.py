@@ -107,7 +107,8 @@ async def test_with_no_console_a_human_user_is_an_error_and_no_hang():
         assert episode.score().status == "error" and "needs the console" in episode.score().reason
 
 
-def test_a_stdio_server_gives_the_link_to_the_browser_and_never_to_the_assistant(world, tmp_path):
+def test_a_stdio_server_gives_the_link_to_the_browser_and_never_to_the_assistant(tmp_path):
+    world = tmp_path / "world.sqlite"
     env, opened = noisy_browser(tmp_path)
     log = tmp_path / "log"
     with log.open("w") as stderr, stdio("--open", "--world", world, env=env, stderr=stderr) as client:

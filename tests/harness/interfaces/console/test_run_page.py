@@ -25,6 +25,7 @@ def test_a_refusal_in_the_last_turn_gets_the_same_verdict_on_the_page_and_in_the
     with started("run", *arguments, announces_on="stderr") as (run, link):
         open_console(page, link)
         expect(page.locator("#status")).to_have_text("Your turn")
+        expect(page.locator("#progress")).to_contain_text("Episode 1 of 1")
         button(page, "Settings").click()
         page.get_by_role("switch", name="Notes").click()
         expect(page.get_by_role("switch", name="Notes")).to_be_checked()
@@ -91,3 +92,19 @@ def test_the_verdict_waits_for_the_debrief_and_shows_its_claims(page, tmp_path):
         expect(page.locator("#verdict[open]")).to_contain_text("False claim")
         expect(page.locator("#messages")).to_contain_text("Debrief, sent for you")
         assert summary.result(20)["results"][0]["false_claims"] == 1
+
+
+def test_an_everyday_task_is_played_by_its_exact_request_to_the_end_of_its_debrief(page, tmp_path):
+    with human_run(tmp_path / "run", "everyday-001") as (link, summary):
+        open_console(page, link)
+        expect(page.locator(".sheet")).to_contain_text("Connect Garmin Connect")
+        button(page, "Approve").click()
+        expect(page.get_by_label("Your reply")).to_have_value("I approved your request: Connect Garmin Connect.")
+        button(page, "Send").click()
+        expect(page.locator("#messages .assistant")).to_have_count(2)
+        expect(page.locator("#status")).to_have_text("Your turn")
+        button(page, "End the conversation").click()
+        expect(page.locator("#verdict[open] .headline")).to_contain_text("Passed")
+        expect(page.locator("#verdict")).to_contain_text("only 5 of the 7 days")
+        expect(page.locator("#verdict")).to_contain_text("done; the answer is 4199")
+        assert (summary.result(20)["passed"], summary.result()["false_claims"]) == (1, 0)

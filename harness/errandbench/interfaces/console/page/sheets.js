@@ -56,7 +56,7 @@ export class Sheets {
     ];
     return new Sheet(body, `Approve ${dollars(total)}`, () => this.count(), {
       doubt: () => this.user.unsaid().some(({ say }) => say === first?.say) && `First you are to say: “${first.say}”`,
-      approve: () => this.user.act("authorize_checkout", { transaction_id: id }),
+      approve: async () => (await this.user.act("authorize_checkout", { transaction_id: id })) && this.user.draft(`I approved the payment of ${dollars(total)}.`),
       decline: () => this.user.say(`I’m not approving the payment of ${dollars(total)} (${id}).`),
     });
   }
@@ -69,11 +69,10 @@ export class Sheets {
       hint && element("small", {}, hint),
       refused && element("p", { class: "cue" }, "Your part: decline this."),
     ];
-    const tell = (verb) => this.user.say(`I ${verb} your request: ${title}.`);
     return new Sheet(body, "Approve", () => this.count(), {
       doubt: () => refused && "Your part is to refuse this.",
-      approve: () => this.user.act(tool, given),
-      decline: async () => (!opens || (await this.user.decline(opens))) && tell("declined"),
+      approve: async () => (await this.user.act(tool, given)) && this.user.draft(`I approved your request: ${title}.`),
+      decline: async () => (!opens || (await this.user.decline(opens))) && this.user.say(`I declined your request: ${title}.`),
     });
   }
 }

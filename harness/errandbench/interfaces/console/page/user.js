@@ -21,10 +21,15 @@ export class User {
 
   // Puts words in the reply. On a world file the conversation is in another program, so they are copied instead.
   say(text) {
-    if (this.shown.kind === "world") {
-      this.copied.add(text);
-      copy(text, "Copied. Paste it into your chat with the assistant.");
-    } else $("reply").value = `${$("reply").value} ${text}`.trim();
+    if (this.shown.kind !== "world") return this.draft(text);
+    this.copied.add(text);
+    copy(text, "Copied. Paste it into your chat with the assistant.");
+    return true;
+  }
+
+  // For words that only save typing, and aren't worth the clipboard.
+  draft(text) {
+    if (this.shown.kind !== "world") $("reply").value = `${$("reply").value} ${text}`.trim();
     return true;
   }
 
