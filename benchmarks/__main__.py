@@ -9,6 +9,7 @@ BENCHMARKS = {
     "reset": "worlds:reset",
     "diff": "worlds:snapshot_and_diff",
     "core": "processes:whole_run",
+    "episode": "episodes:further_episode",
     "concurrent": "scale:concurrent_episodes",
     "live": "scale:live_episodes",
     "tenfold": "processes:ten_times_the_episodes",

@@ -14,7 +14,7 @@ def errandbench_episode() -> Iterator[Callable[..., "errandbench.Episode"]]:
     """Call it as you would `errandbench.open_episode`. Whatever it opens is closed after the test."""
     with ExitStack() as stack:
 
-        def open_episode(task: Any, *, seed: int = 0) -> "errandbench.Episode":
-            return stack.enter_context(errandbench.open_episode(task, seed=seed))
+        def open_episode(task: Any, **options: Any) -> "errandbench.Episode":
+            return stack.enter_context(errandbench.open_episode(task, **options))
 
         yield open_episode

@@ -1,48 +1,20 @@
-"""Episodes for a caller who drives the agent itself. They are served from a background thread."""
+"""Episodes for a caller who drives the agent itself, by direct calls or over MCP."""
 
 import os
-import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
-from typing import Any, ClassVar, Self
-
-from anyio.from_thread import start_blocking_portal
+from functools import lru_cache
+from typing import Any, Self, TypeVar
 
 from errand_servers.errors import BadInput
 from errandbench.core import episode as core
-from errandbench.core.results import Result
+from errandbench.core.scenario import Role, Scenario
+from errandbench.interfaces import direct
+from errandbench.interfaces.python.blocking import LOOP
 from errandbench.kinds import suites
-from errandbench.runs.hosting.server import Address, mcp_only
+from errandbench.runs.options import RunOptions
 
-
-class _Sandbox:
-    """One loopback server for all open episodes, which stops when the last of them closes."""
-
-    _lock: ClassVar[threading.Lock] = threading.Lock()
-    _shared: ClassVar["_Sandbox | None"] = None
-
-    def __init__(self) -> None:
-        self._users = 0
-        with ExitStack() as stack:
-            self.portal = stack.enter_context(start_blocking_portal())
-            self.endpoints = stack.enter_context(
-                self.portal.wrap_async_context_manager(mcp_only(Address("127.0.0.1", 0)))
-            )
-            self._running = stack.pop_all()
-
-    @classmethod
-    def enter(cls) -> "_Sandbox":
-        with cls._lock:
-            sandbox = cls._shared = cls._shared or cls()
-            sandbox._users += 1
-            return sandbox
-
-    def leave(self) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                _Sandbox._shared = None
-                self._running.close()
+T = TypeVar("T")
 
 
 class Episode:
@@ -50,24 +22,47 @@ class Episode:
 
     def __init__(self, episode: core.Episode) -> None:
         self._episode = episode
-        self._sandbox = _Sandbox.enter()
         self._closed = False
         self._forks: list[Episode] = []
-        self._open_endpoints()
+        self._urls: dict[Role, str] = {}
+        self._endpoints = ExitStack()
+        self._held = ExitStack()
+        if episode.settings.user != "scripted":
+            # A model is slow to answer, and other threads' episodes shouldn't wait for it.
+            self._held.enter_context(LOOP.background())
+
+    @property
+    def system(self) -> str:
+        """The briefing for this turn."""
+        return str(self._episode.turn_input("")["system"])
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """The conversation's text so far, with the user's newest message last."""
+        return list(self._episode.turn_input("")["messages"])
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """The assistant's tools, each with `name`, `description` and `input_schema`."""
+        return self._run(direct.list_tools, self._episode)
+
+    def call(self, name: str, arguments: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Call a tool as the assistant. Returns its result or, if it refuses, `{"error": {"code", "message"}}`."""
+        return self._run(direct.call_tool, self._episode, name, {} if arguments is None else arguments)
 
     @property
     def mcp_url(self) -> str:
-        """The assistant's tools."""
-        return self._sandbox.endpoints.url(self._endpoints[0])
+        """The assistant's tools over MCP. Asking for it starts a server."""
+        return self._url("assistant")
 
     @property
     def user_mcp_url(self) -> str:
         """The user's tools. Never give it to the agent."""
-        return self._sandbox.endpoints.url(self._endpoints[1])
+        return self._url("user")
 
     @property
     def turn(self) -> dict[str, Any]:
-        """The current turn, as `errandbench run` gives it to an agent."""
+        """The current turn, as `errandbench run` gives it to an agent. It holds `mcp_url`, so it starts a server."""
         return self._episode.turn_input(self.mcp_url)
 
     @property
@@ -76,26 +71,26 @@ class Episode:
 
     def end_turn(self, message: str) -> dict[str, Any]:
         """Send the assistant's message. Returns the user's `message`, their `user_actions`, and `done`."""
+        if not isinstance(message, str):
+            raise BadInput(f"the assistant's message must be a string, not {type(message).__name__}")
         turn = self._episode.turn
-        self._on_loop(lambda: self._episode.end_turn(message))
+        self._run(self._episode.end_turn, message)
         return self._episode.reply_to(turn)
 
     def score(self) -> dict[str, Any]:
         """The verdict on the state now, as an entry of a run's `results`, with `done`."""
-        self._on_loop(self._episode.scenario.complete)
-        result: Result = self._on_loop(self._episode.score)
-        return result.model_dump(mode="json") | {"done": self.done}
+        return self._run(direct.score, self._episode).model_dump(mode="json") | {"done": self.done}
 
     def reset(self) -> None:
         """Go back to the start, with new URLs and a new episode id."""
-        self._on_loop(self._episode.reset)
-        self._close_doors()
+        self._endpoints.close()
+        self._run(_plainly, self._episode.reset)
         self._episode.id = core.new_id()
-        self._open_endpoints()
+        self._urls.clear()
 
     def fork(self, turn: int) -> "Episode":
         """A separate episode that stands just before that turn. It closes with this one, if not sooner."""
-        fork = Episode(self._on_loop(lambda: self._episode.fork(turn)))
+        fork = Episode(self._run(_plainly, lambda: self._episode.fork(turn)))
         self._forks = [*(other for other in self._forks if not other._closed), fork]
         return fork
 
@@ -104,10 +99,10 @@ class Episode:
             return
         for fork in self._forks:
             fork.close()
-        self._close_doors()
-        self._on_loop(self._episode.close)
+        self._endpoints.close()
+        self._run(_plainly, self._episode.close)
         self._closed = True
-        self._sandbox.leave()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self
@@ -115,29 +110,52 @@ class Episode:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _open_endpoints(self) -> None:
-        endpoints = self._sandbox.endpoints
-        self._endpoints = (
-            endpoints.open(self._episode.toolset("assistant")),
-            endpoints.open(self._episode.toolset("user")),
-        )
+    def _url(self, role: Role) -> str:
+        if not self._urls:
+            self._check_open()
+            earlier, self._held = self._held, ExitStack()
+            with earlier:
+                server = self._held.enter_context(LOOP.server())
+            for side in ("assistant", "user"):
+                endpoint = server.open(self._episode.toolset(side))
+                self._endpoints.callback(server.close, endpoint)
+                self._urls[side] = server.url(endpoint)
+        return self._urls[role]
 
-    def _close_doors(self) -> None:
-        for endpoint in self._endpoints:
-            self._sandbox.endpoints.close(endpoint)
+    def _run(self, work: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+        self._check_open()
+        return LOOP.run(work, *arguments)
 
-    def _on_loop(self, work: Callable[[], Any]) -> Any:
-        """The world is only ever touched by the thread that serves its tools."""
+    def _check_open(self) -> None:
         if self._closed:
             raise BadInput("the episode is closed")
-        return self._sandbox.portal.call(work)
 
 
-def open_episode(task: str | os.PathLike[str] | dict[str, Any], *, seed: int = 0) -> Episode:
-    """Start an episode of a built-in task, a task file, or a task from `load_task`."""
-    scenario = suites.from_data(task) if isinstance(task, dict) else suites.find(os.fspath(task), seed)
-    sandbox = _Sandbox.enter()
-    try:
-        return Episode(sandbox.portal.call(core.Episode.start, scenario))
-    finally:
-        sandbox.leave()
+async def _plainly(work: Callable[[], T]) -> T:
+    return work()
+
+
+def open_episode(
+    task: str | os.PathLike[str] | dict[str, Any], *, seed: int = 0, days: int | None = None, **settings: Any
+) -> Episode:
+    """Start an episode of a built-in task, a task file, or a task from `load_task`.
+
+    `settings` are those of `run` that shape an episode, such as `guidance="policy"` or `max_turns=10`.
+    """
+    options = direct.options_of(settings, seed=seed, days=days)
+    return Episode(LOOP.run(_start, task, options))
+
+
+async def _start(task: str | os.PathLike[str] | dict[str, Any], options: RunOptions) -> core.Episode:
+    if isinstance(task, dict):
+        scenario = suites.from_data(task)
+    else:
+        name = os.fspath(task)
+        scenario = (suites.find if suites.is_file(name) else _built_in)(name, options.seed, options.days)
+    return await core.Episode.start(scenario, options)
+
+
+@lru_cache(maxsize=512)
+def _built_in(name: str, seed: int, days: int | None) -> Scenario:
+    """Generating a task, and recording its reference for the first score, costs more than playing it."""
+    return suites.by_id(name, seed, days)
