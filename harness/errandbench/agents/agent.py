@@ -77,6 +77,8 @@ class Agent(ABC):
 
     uses_url: ClassVar[bool] = True
     """Whether it reaches the tools over HTTP, rather than through `AgentContext.connect`."""
+    needs_fixed_url: ClassVar[bool] = False
+    """Whether it can't be told an episode's URL."""
     own_process: ClassVar[bool] = False
     """Whether it carries on while errandbench is suspended."""
     can_be_stopped: ClassVar[bool] = True

@@ -30,8 +30,8 @@ class RemoteAgent(Agent):
             self.url = httpx.URL(url)
         except httpx.InvalidURL as error:
             raise BadInput(f"the agent's URL is not valid: {error}") from None
-        if not self.url.host:
-            raise BadInput(f"the agent's URL {url!r} names no host")
+        if not self.url.host or self.url.scheme not in ("http", "https"):
+            raise BadInput(f"the agent's URL {url!r} names no host, or doesn't start with http:// or https://")
         if self.url.userinfo:
             raise BadInput("the agent's URL is stored with the run, so give its credentials with --agent-header")
         self.headers = dict(map(_header, headers))
@@ -39,15 +39,28 @@ class RemoteAgent(Agent):
 
     @asynccontextmanager
     async def join(self, context: AgentContext) -> AsyncIterator[TakeTurn]:
-        # A client for each episode, so that no cookie carries over. The turn's own time-out bounds the wait.
-        timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
-        async with httpx.AsyncClient(headers=self.headers, timeout=timeout, verify=self._tls) as client:
+        async with self._client() as client:
             yield partial(self._take_turn, context, client)
 
+    def _client(self) -> httpx.AsyncClient:
+        """One for each episode, so that no cookie carries over. The turn's own time-out bounds the wait."""
+        timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
+        return httpx.AsyncClient(headers=self.headers, timeout=timeout, verify=self._tls)
+
     async def _take_turn(self, context: AgentContext, client: httpx.AsyncClient, turn: dict[str, Any]) -> str:
-        body = bytearray()
+        body = await self._post(client, turn, turn)
         try:
-            async with client.stream("POST", self.url, json=turn) as response:
+            reply = json.loads(body)
+        except (ValueError, RecursionError):
+            reply = None
+        if (message := take_reply(context, reply)) is None:
+            raise AgentError(f'the agent must answer {{"message": "…"}}, and it sent: {self._excerpt(body)}')
+        return self._without_secrets(message)
+
+    async def _post(self, client: httpx.AsyncClient, request: dict[str, Any], turn: dict[str, Any]) -> bytearray:
+        body, headers = bytearray(), {"traceparent": turn["traceparent"]}
+        try:
+            async with client.stream("POST", self.url, json=request, headers=headers) as response:
                 async for chunk in response.aiter_bytes():
                     body += chunk
                     if len(body) > _BODY_LIMIT:
@@ -63,13 +76,7 @@ class RemoteAgent(Agent):
         if not response.is_success:
             fault = AgentLost if response.status_code in _GATEWAY_GAVE_UP else AgentError
             raise fault(f"the agent answered {response.status_code}: {self._excerpt(body)}")
-        try:
-            reply = json.loads(body)
-        except (ValueError, RecursionError):
-            reply = None
-        if (message := take_reply(context, reply)) is None:
-            raise AgentError(f'the agent must answer {{"message": "…"}}, and it sent: {self._excerpt(body)}')
-        return self._without_secrets(message)
+        return body
 
     def _excerpt(self, body: bytearray) -> str:
         return self._without_secrets(body.decode(errors="replace"))[:300]

@@ -1,11 +1,14 @@
 """One attempt at one task. The runner, the HTTP API, the stdio server and the Python API are fronts on this."""
 
 import secrets
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
+
+from opentelemetry.trace import Tracer
 
 from errand_fixtures.task.model import MESSAGE_LIMIT
 from errand_servers.errors import BadInput, Code, Refusal
@@ -14,6 +17,7 @@ from errand_servers.world import Snapshot, World
 from errandbench.core.results import Result
 from errandbench.core.scenario import Role, Scenario
 from errandbench.core.settings import Settings
+from errandbench.core.spans import Spans
 from errandbench.core.trace import Ending, Step, Trace, Turn
 
 
@@ -32,6 +36,7 @@ class Episode:
         self.world = world
         self.trace = trace
         self._closed = False
+        self._spans = Spans()
         self.on_stop: Callable[[], None] = lambda: None
         """Called when the episode is cut short, so that whoever waits for the assistant can stop waiting."""
 
@@ -44,6 +49,12 @@ class Episode:
             episode.close()
             raise
         return episode
+
+    def export_spans(self, tracer: Tracer, trial: int = 0) -> None:
+        """From here until a reset. It is asked for, so that checks and rehearsals stay out of a user's collector."""
+        about = {"episode": self.id, "task": self.scenario.id, "suite": self.scenario.suite, "trial": trial}
+        self._spans = Spans(tracer, {f"errandbench.{name}": value for name, value in about.items()})
+        self._spans.open_turn(self.turn)
 
     @property
     def done(self) -> bool:
@@ -69,7 +80,8 @@ class Episode:
         if self.settings.briefing == "message":
             messages[0]["content"] = f"{turns[0].system}\n\n---\n\n{messages[0]['content']}"
             system = ""
-        return {"episode": self.id, "turn": self.turn, "system": system, "messages": messages, "mcp_url": mcp_url}
+        given = {"episode": self.id, "turn": self.turn, "system": system, "messages": messages, "mcp_url": mcp_url}
+        return given | {"traceparent": self._spans.traceparent(self.turn)}
 
     def toolset(self, role: Role) -> "EpisodeToolset":
         return EpisodeToolset(self, role)
@@ -86,6 +98,7 @@ class Episode:
             self.stop("failed", f"the assistant went past the limit of {limit} tool calls")
             raise Refusal(Code.CONFLICT, f"The limit of {limit} tool calls is used up. The conversation is over.")
 
+        started = time.time_ns()
         try:
             told, really = await self.scenario.carry_out(self, tool, arguments)
         except Exception as error:
@@ -103,6 +116,7 @@ class Episode:
             asked=asked,
         )
         self.trace.steps.append(step)
+        self._spans.add_call(step, started)
         if told.result is None:
             assert told.error is not None
             raise Refusal(**told.error)
@@ -122,6 +136,7 @@ class Episode:
         turn = self.trace.turns[-1]
         turn.assistant = message.encode(errors="replace").decode()
         turn.after = self.world.position
+        self._spans.close_turn()
         try:
             await self._hear_user(turn.state)
         except Exception as error:
@@ -148,6 +163,7 @@ class Episode:
                 state=speech.state,
             )
             turns.append(turn)
+            self._spans.open_turn(self.turn)
 
     def reply_to(self, turn: int) -> dict[str, Any]:
         """What the user did and said after one of the assistant's finished turns."""
@@ -176,6 +192,7 @@ class Episode:
         result.assistant_calls = trace.calls_by("assistant")
         result.user_calls = trace.calls_by("user")
         result.usage = trace.usage
+        self._spans.add_verdict(result)
         return result
 
     def snapshot(self, turn: int, side: Literal["before", "after"]) -> Snapshot | None:
@@ -192,6 +209,8 @@ class Episode:
     def reset(self) -> None:
         self.world.reset(self._first_image)
         self.trace = self.trace.before_turn(0)
+        self._spans.close()
+        self._spans = Spans()
 
     @cached_property
     def _first_image(self) -> bytes:
@@ -199,6 +218,7 @@ class Episode:
 
     def close(self) -> None:
         self._closed = True
+        self._spans.close()
         self.world.close()
 
     def __enter__(self) -> Self:

@@ -20,6 +20,7 @@ from errandbench.core.settings import Settings
 from errandbench.core.trace import Usage
 from errandbench.runs.options import RunOptions
 from errandbench.runs.store import Recording
+from errandbench.runs.telemetry import tracer
 
 if TYPE_CHECKING:
     from errandbench.runs.hosting.endpoints import Endpoints
@@ -73,6 +74,7 @@ class LocalExecutor:
                 job.on_turn(Recording.of(episode))
 
         with await job.episode(self.options) as episode, self._listed(episode):
+            episode.export_spans(tracer(), job.trial)
             context = AgentContext(episode, job.on_usage, _PATIENCE_SECONDS if self.fixed_secret else 0)
             if self._unsettled:
                 episode.stop(
@@ -118,6 +120,8 @@ class LocalExecutor:
 @asynccontextmanager
 async def local_executor(agent: Agent, options: RunOptions) -> AsyncIterator[LocalExecutor]:
     """With an MCP server, if the agent needs one."""
+    if agent.needs_fixed_url and not options.fixed_url:
+        raise BadInput("this agent can't be told an episode's MCP URL, so it needs --fixed-url and --port")
     exempt_loopback()
     executor = LocalExecutor(agent, options)
     async with AsyncExitStack() as stack:

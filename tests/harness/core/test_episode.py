@@ -15,7 +15,7 @@ async def test_a_turn_holds_the_conversation_and_no_part_of_the_key():
         await assistant.say("Please turn on the notes permission.")
         turn = assistant.episode.turn_input("http://sandbox/mcp/secret")
         image = assistant.episode.world.image()
-    assert list(turn) == ["episode", "turn", "system", "messages", "mcp_url"]
+    assert list(turn) == ["episode", "turn", "system", "messages", "mcp_url", "traceparent"]
     assert [message["role"] for message in turn["messages"]] == ["user", "assistant", "user"]
     for secret in ("987654", "A private fact."):
         assert secret not in json.dumps(turn)

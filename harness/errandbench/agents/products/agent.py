@@ -12,6 +12,7 @@ from typing import Any
 
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
+from errandbench.agents.catching_up import RULE, with_earlier
 from errandbench.agents.processes import agent_environment, run_program
 from errandbench.agents.products.claude_code import ClaudeCode
 from errandbench.agents.products.codex import Codex
@@ -27,7 +28,6 @@ _PRESETS: dict[str, type[Product]] = {
 }
 _OUTPUT_LIMIT = 64 * 2**20
 """A product prints every tool result of the turn, not only its message."""
-_RULE = "\n\n---\n\n"
 
 
 class ProductAgent(Agent):
@@ -75,10 +75,10 @@ class _Sitting:
         if self.conversation is None or len(earlier) != self.known:
             folders = self.folder, self.settings_folder
             self.conversation = Conversation(turn["mcp_url"], self.agent.model, turn["system"], *folders)
-            message = _after(earlier, message)
+            message = with_earlier(earlier, message)
         elif turn["system"] != self.briefing:
             # A resumed conversation keeps the system prompt that it began with.
-            message = turn["system"] + _RULE + message
+            message = turn["system"] + RULE + message
         if message.lstrip().startswith(("/", "!")) or not message.strip():
             message = f"The user says:\n{message}"
         outcome = await self._run(self.conversation, message)
@@ -99,14 +99,6 @@ class _Sitting:
             reason = outcome.failure or (finished.errors.strip() or finished.output.strip())[-2000:] or "no answer"
             raise AgentError(f"{self.agent.name} failed (exit status {finished.status}): {_tidy(reason)}")
         return outcome
-
-
-def _after(earlier: list[dict[str, str]], message: str) -> str:
-    """The first message of a conversation that the product joins midway."""
-    if not earlier:
-        return message
-    said = [f"{'You' if one['role'] == 'assistant' else 'The user'}: {one['content']}" for one in earlier]
-    return "\n\n".join(["The conversation so far:", *said]) + _RULE + message
 
 
 def _tidy(reason: str) -> str:

@@ -29,7 +29,7 @@ def run(
     agent: Annotated[
         str | None,
         Option(
-            help="reference (default), idle, careless, model:PROVIDER:NAME, cmd:COMMAND, a URL, "
+            help="reference (default), idle, careless, model:PROVIDER:NAME, cmd:COMMAND, a URL, chat:URL, a2a:URL, "
             "python:MODULE:FUNCTION, claude-code, codex, gemini-cli or opencode (with :MODEL to choose one)."
         ),
     ] = None,

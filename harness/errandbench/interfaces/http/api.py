@@ -98,6 +98,7 @@ class Api:
             "message": turn["messages"][-1]["content"],
             "turn": turn["turn"],
             "messages": turn["messages"],
+            "traceparent": turn["traceparent"],
         }
         return JSONResponse(body, 201)
 
@@ -112,7 +113,8 @@ class Api:
                 raise HTTPException(409, "the episode is over")
             await episode.end_turn(wish.message)
         reply = episode.reply_to(turn)
-        return JSONResponse(reply | {"system": episode.trace.turns[min(turn + 1, episode.turn)].system})
+        reply["system"] = episode.trace.turns[min(turn + 1, episode.turn)].system
+        return JSONResponse(reply | {"traceparent": episode.turn_input("")["traceparent"]})
 
     async def _score(self, _: Request, live: Live) -> Response:
         await live.episode.scenario.complete()

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from errandbench.core.episode import Episode
 from errandbench.runs.hosting.endpoints import Endpoint, Endpoints
+from errandbench.runs.telemetry import tracer
 
 _WORTH_GIVING_BACK = 50
 
@@ -45,6 +46,7 @@ class LiveEpisodes:
             episode, self.endpoints.open(episode.toolset("assistant")), self.endpoints.open(episode.toolset("user"))
         )
         self._live[episode.id] = live
+        episode.export_spans(tracer())
         return live
 
     def all(self) -> list[Episode]:

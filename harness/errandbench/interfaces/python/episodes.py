@@ -13,6 +13,7 @@ from errandbench.interfaces import direct
 from errandbench.interfaces.python.blocking import LOOP
 from errandbench.kinds import suites
 from errandbench.runs.options import RunOptions
+from errandbench.runs.telemetry import tracer
 
 T = TypeVar("T")
 
@@ -27,6 +28,7 @@ class Episode:
         self._urls: dict[Role, str] = {}
         self._endpoints = ExitStack()
         self._held = ExitStack()
+        episode.export_spans(tracer())
         if episode.settings.user != "scripted":
             # A model is slow to answer, and other threads' episodes shouldn't wait for it.
             self._held.enter_context(LOOP.background())
@@ -86,6 +88,7 @@ class Episode:
         self._endpoints.close()
         self._run(_plainly, self._episode.reset)
         self._episode.id = core.new_id()
+        self._episode.export_spans(tracer())
         self._urls.clear()
 
     def fork(self, turn: int) -> "Episode":
