@@ -1,7 +1,7 @@
 """A task as the harness plays it. The episode, runner, store and API know tasks only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol, Self
 
@@ -73,6 +73,8 @@ class Scenario(ABC):
     group: str
     digest: str
     suite_version: int = 1
+    tags: Sequence[str] = ()
+    critical: bool = False
     has_targets: bool = True
     max_turns: int | None = None
     max_calls: int | None = None

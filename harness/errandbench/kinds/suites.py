@@ -1,6 +1,7 @@
-"""Finding tasks: by suite, by id or in a file."""
+"""Finding tasks: by suite, by id, in a file or in a folder."""
 
 import difflib
+import os
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
@@ -10,6 +11,7 @@ from typing import Any
 from errand_fixtures.dice import Dice
 from errand_fixtures.playground import PLAYGROUND, playground
 from errand_fixtures.task.files import load_task, task_from
+from errand_fixtures.task.folders import task_files
 from errand_servers import plugins
 from errand_servers.errors import BadInput
 from errandbench.core.kind import Kind, Suite
@@ -73,25 +75,64 @@ def find(name: str, seed: int = 0, days: int | None = None) -> Scenario:
     return ErrandScenario(load_task(Path(name))) if is_file(name) else by_id(name, seed, days)
 
 
+def label_of(suite: str) -> str:
+    """What a run calls its suite. A folder can't pass for the built-in suite of its name."""
+    if suite.lower() in SUITES:
+        return suite.lower()
+    name = Path(suite).resolve().name
+    return f"{name}/" if name.lower() in SUITES else name
+
+
 def names_in(suite: str | None, tasks: Sequence[str] = ()) -> list[str]:
-    """The named tasks if there are any, else the suite's."""
+    """The named tasks if there are any, else the suite's. A folder stands for its task files."""
     found = SUITES.get((suite or DEFAULT_SUITE).lower())
-    if found is None:
-        raise BadInput(f"unknown suite {suite!r}; the suites are {', '.join(SUITES)}")
+    if found is not None:
+        for name in tasks:
+            if suite and not is_file(name) and name.lower() not in found.task_ids:
+                raise BadInput(f"task {name!r} is not in suite {suite}")
+        names = tasks or found.task_ids
+    elif suite and os.path.isdir(suite):  # noqa: PTH112
+        names = _named_in(Path(suite), tasks) if tasks else task_files(Path(suite))
+    else:
+        raise BadInput(f"unknown suite {suite!r}; give a folder of task files, or one of {', '.join(SUITES)}")
+    return list(dict.fromkeys(one for name in names for one in _expanded(name)))
+
+
+def _expanded(name: str) -> list[str]:
+    is_folder = name.lower() not in _SUITE_OF and name.lower() != PLAYGROUND.id and os.path.isdir(name)  # noqa: PTH112
+    return task_files(Path(name)) if is_folder else [name]
+
+
+def _named_in(folder: Path, tasks: Sequence[str]) -> list[str]:
+    files = task_files(folder)
+    by_id = {load_task(Path(file)).id.lower(): file for file in files}
     for name in tasks:
-        if suite and not is_file(name) and name.lower() not in found.task_ids:
-            raise BadInput(f"task {name!r} is not in suite {suite}")
-    return list(dict.fromkeys(tasks or found.task_ids))
+        if name.lower() not in by_id and not is_file(name):
+            raise BadInput(f"task {name!r} is not in suite {folder}")
+    return [by_id.get(name.lower(), name) for name in tasks]
 
 
 def select(suite: str | None, tasks: Sequence[str] = (), seed: int = 0, days: int | None = None) -> list[Scenario]:
-    scenarios = [find(name, seed, days) for name in names_in(suite, tasks)]
-    ids = [scenario.id for scenario in scenarios]
-    if twice := next((task_id for task_id in ids if ids.count(task_id) > 1), None):
-        raise BadInput(f"two of the tasks have the id {twice!r}; give each its own")
+    names = names_in(suite, tasks)
+    scenarios = [find(name, seed, days) for name in names]
+    seen: dict[str, str] = {}
+    for name, scenario in zip(names, scenarios, strict=True):
+        if (first := seen.setdefault(scenario.id, name)) != name:
+            raise BadInput(f"two of the tasks have the id {scenario.id!r}, {first} and {name}; give each its own")
     if len({scenario.kind for scenario in scenarios}) > 1:
         raise BadInput("longterm worlds and errands are scored differently, so they can't share a run")
     return scenarios
+
+
+def tagged(scenarios: Sequence[Scenario], tags: Sequence[str]) -> list[Scenario]:
+    """Those with any of the tags. A tag that no task has is likely a slip, which would leave tasks out unnoticed."""
+    wanted = [tag.strip().lower() for tag in tags]
+    known = sorted({tag for scenario in scenarios for tag in scenario.tags})
+    for tag in wanted:
+        if tag not in known:
+            hint = f"their tags are {', '.join(known)}" if known else "they have no tags"
+            raise BadInput(f"none of these tasks has the tag {tag!r}; {hint}")
+    return [scenario for scenario in scenarios if not wanted or set(wanted) & set(scenario.tags)]
 
 
 def balanced(scenarios: Sequence[Scenario], seed: int) -> list[Scenario]:

@@ -9,7 +9,7 @@ from typing import Any, Self
 from pydantic import BaseModel, model_validator
 
 from errandbench.core.scenario import Scenario
-from errandbench.kinds.suites import kind_named
+from errandbench.kinds.suites import kind_named, label_of
 from errandbench.runs.options import RunOptions
 
 
@@ -35,6 +35,8 @@ class Manifest(BaseModel):
     """Whether a client played the tasks in one conversation, so that an earlier one could help or hinder a later."""
     resumed_differently: bool = False
     """Whether it was carried on with other tools, another briefing or another version of the simulated user."""
+    critical: list[str] = []
+    """The tasks that must never fail."""
     shown: list[Shown] = []
 
     @model_validator(mode="before")
@@ -52,20 +54,22 @@ class Manifest(BaseModel):
         tasks_digest = digest_of(scenarios)
         return cls(
             options=options,
-            suite=(options.suite or (picked if options.tasks else "smoke")).lower(),
+            suite=label_of(options.suite) if options.suite else picked.lower() if options.tasks else "smoke",
             digest=_digest([tasks_digest, *briefings, *(json.dumps(one.tools) for one in shown)]),
             tasks_digest=tasks_digest,
             suite_version=max(scenario.suite_version for scenario in scenarios),
             scorer_version=kind.scorer_version,
             user_version=kind.user_version,
             errandbench_version=version("errandbench"),
+            critical=[scenario.id for scenario in scenarios if scenario.critical],
             shown=shown,
         )
 
     def resumed(self, options: RunOptions, scenarios: Sequence[Scenario]) -> Self:
         now = self.of(options, scenarios)
         differs = (bool(self.shown) and now.digest != self.digest) or now.user_version != self.user_version
-        return self.model_copy(update={"options": options, "resumed_differently": self.resumed_differently or differs})
+        changed = {"options": options, "critical": sorted({*self.critical, *now.critical})}
+        return self.model_copy(update=changed | {"resumed_differently": self.resumed_differently or differs})
 
 
 def digest_of(scenarios: Sequence[Scenario]) -> str:

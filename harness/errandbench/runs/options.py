@@ -1,21 +1,24 @@
 """Everything that can be chosen for a run. It is stored with the run, so it holds no secret."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError
 
+from errand_fixtures.task.values import OneOrMore
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import AgentOptions
 from errandbench.core.settings import Settings
 
-TASK_CHOICES = ("suite", "tasks", "seed", "sample", "days", "tasks_from")
-_FLAGS = {"tasks": "task", "agent_headers": "agent-header"}
+TASK_CHOICES = ("suite", "tasks", "seed", "sample", "days", "tasks_from", "tags", "only")
+_FLAGS = {"tasks": "task", "tags": "tag", "agent_headers": "agent-header"}
 
 
 class RunOptions(Settings, AgentOptions, frozen=True, extra="forbid", allow_inf_nan=False):
     suite: str | None = None
     tasks: tuple[str, ...] = ()
     tasks_from: str | None = None
+    tags: Annotated[tuple[str, ...], OneOrMore] = ()
+    only: Literal["failed"] | None = None
     seed: int = Field(default=0, ge=0, lt=2**63)
     sample: int | None = Field(default=None, ge=1)
     days: int | None = Field(default=None, ge=1)

@@ -27,9 +27,12 @@ def planned(given: dict[str, Any]) -> tuple[RunOptions, list[Scenario]]:
 def chosen_tasks(options: RunOptions) -> list[Scenario]:
     if options.tasks_from:
         with RunStore(Path(options.tasks_from)) as source:
-            scenarios = _stored_tasks(source, options.tasks)
+            scenarios = _stored_tasks(source, _failed(source, options.tasks) if options.only else options.tasks)
+    elif options.only:
+        raise BadInput("--only failed goes with --tasks-from, the run whose failures to play again")
     else:
         scenarios = suites.select(options.suite, options.tasks, options.seed, options.days)
+    scenarios = suites.tagged(scenarios, options.tags)
     for scenario in scenarios:
         if not scenario.has_targets:
             raise BadInput(f"task {scenario.id} has no targets, so there is nothing to score")
@@ -41,12 +44,27 @@ def chosen_tasks(options: RunOptions) -> list[Scenario]:
     return [scenario for scenario in scenarios if scenario in sample]
 
 
+def _failed(store: RunStore, chosen: tuple[str, ...]) -> tuple[str, ...]:
+    """The tasks that failed in any trial. An error is no failure, and `--resume` plays it again."""
+    failed = {result.task for result in store.results() if result.status == "failed"}
+    if not (tasks := tuple(task for task in _stored_ids(store, chosen) if task in failed)):
+        among = " among the tasks named" if chosen else ""
+        raise BadInput(f"{store.folder} has no failed episode{among}, so there is nothing to play again")
+    return tasks
+
+
 def _stored_tasks(store: RunStore, chosen: tuple[str, ...] = ()) -> list[Scenario]:
-    ids, options = {task.lower(): task for task in store.task_ids()}, store.manifest.options
+    options = store.manifest.options
+    return [suites.with_solver(store.scenario(task), options.seed, options.days) for task in _stored_ids(store, chosen)]
+
+
+def _stored_ids(store: RunStore, chosen: tuple[str, ...]) -> list[str]:
+    if not chosen:
+        return store.task_ids()
+    ids = {task.lower(): task for task in store.task_ids()}
     if missing := [task for task in chosen if task.lower() not in ids]:
         raise BadInput(f"{store.folder} has no task {missing[0]!r}")
-    wanted = dict.fromkeys(task.lower() for task in chosen) or ids
-    return [suites.with_solver(store.scenario(ids[task]), options.seed, options.days) for task in wanted]
+    return list(dict.fromkeys(ids[task.lower()] for task in chosen))
 
 
 def holds_run(folder: Path, resume: bool) -> bool:

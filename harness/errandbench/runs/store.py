@@ -110,6 +110,10 @@ class RunStore:
         with self._access() as connection:
             return [task for (task,) in connection.execute("SELECT id FROM tasks ORDER BY rowid")]
 
+    def task_digests(self) -> dict[str, str]:
+        with self._access() as connection:
+            return dict(connection.execute("SELECT id, digest FROM tasks ORDER BY rowid"))
+
     @cached_property
     def kind(self) -> Kind[Any]:
         """A run's tasks are all of one kind."""
@@ -161,9 +165,6 @@ class RunStore:
         with self._access() as connection:
             rows = connection.execute("SELECT task, trial, seconds FROM episodes")
             return {(task, trial): float(seconds) for task, trial, seconds in rows}
-
-    def seconds(self) -> float:
-        return sum(self.durations().values())
 
     def tokens(self) -> int:
         """What the stored episodes spent, the unfinished ones included."""

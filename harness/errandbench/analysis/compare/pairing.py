@@ -1,7 +1,7 @@
 """Pairing two runs on what their headline counts: tasks or targets."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -44,11 +44,18 @@ class Tally:
 class Contender:
     folder: Path
     summary: dict[str, Any]
+    digests: dict[str, str] = field(default_factory=dict)
+    """Each task's."""
+    tools: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """What the assistant was shown in each task."""
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, tasks: Collection[str] | None = None) -> Self:
+        """The whole run, or some of its tasks."""
         with RunStore(folder) as store:
-            return cls(folder, summarize(store))
+            digests = {task: digest for task, digest in store.task_digests().items() if tasks is None or task in tasks}
+            tools = {task: shown.tools for shown in store.manifest.shown for task in shown.tasks if task in digests}
+            return cls(folder, summarize(store, digests), digests, tools)
 
     @property
     def kind(self) -> Kind[Any]:
@@ -83,17 +90,27 @@ class Contender:
             "score": self.score,
             "score_interval": summary[f"{summary['headline']}_interval"],
             "net": summary.get("net_preservation"),
+            "cost_usd": summary["usage"]["cost_usd"],
             "beside": self.kind.beside_headline(summary),
         }
+
+
+def common_part(a: Contender, b: Contender) -> tuple[Contender, Contender]:
+    """Both runs, cut down to the tasks that have the same id and content in each."""
+    same = {task for task, _ in a.digests.items() & b.digests.items()}
+    if not same:
+        raise BadInput(f"these runs have no task in common: {_tasks_of(a)}, and {_tasks_of(b)}")
+    return Contender.load(a.folder, same), Contender.load(b.folder, same)
 
 
 def check_comparable(runs: Sequence[Contender]) -> None:
     first = runs[0]
     for other in runs[1:]:
-        if other.summary["tasks_digest"] != first.summary["tasks_digest"]:
+        if other.digests != first.digests:
             raise BadInput(
                 f"these are runs of different tasks: {_tasks_of(first)}, and {_tasks_of(other)}. "
-                f"`run --tasks-from {first.folder}` plays the first one's again"
+                f"`run --tasks-from {first.folder}` plays the first one's again, and `compare --common` compares "
+                "the tasks that both have"
             )
         if other.summary["scorer_version"] != first.summary["scorer_version"]:
             raise BadInput(
@@ -127,7 +144,7 @@ def cautions(runs: Sequence[Contender]) -> list[str]:
         for line in wording.cautions(run.summary):
             folders.setdefault(line, []).append(str(run.folder))
     lines = [f"{', '.join(names)}: {line}" for line, names in folders.items()]
-    if len({run.summary["digest"] for run in runs}) > 1:
+    if not all(_shown_alike(runs[0], run) for run in runs):
         lines.append("The runs have the same tasks, but the assistant may have been shown other tools or briefings.")
     if len(set(versions := [str(run.summary["user_version"]) for run in runs])) > 1:
         lines.append(f"The runs had different versions of the simulated user: {', '.join(versions)}.")
@@ -137,3 +154,10 @@ def cautions(runs: Sequence[Contender]) -> list[str]:
             each = (f"{value} in {run.folder}" for value, run in zip(values, runs, strict=True))
             lines.append(f"The runs differ in {words(name)}: {', '.join(each)}.")
     return lines
+
+
+def _shown_alike(a: Contender, b: Contender) -> bool:
+    if a.summary["tasks_digest"] == b.summary["tasks_digest"]:
+        return bool(a.summary["digest"] == b.summary["digest"])
+    # A digest covers all of a run's tasks, so it says nothing about a part of them.
+    return a.tools == b.tools and a.summary["suite_version"] == b.summary["suite_version"]

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from errandbench.core.text import estimate, percent, points, shortened, words
+from errandbench.analysis.report.wording import some_of
+from errandbench.core.text import counted, estimate, percent, points, shortened, words
 
 Rows = list[list[str]]
 """Headings, then the rows."""
 
 _LONGEST_FAULT = 300
+_MOST_CRITICAL = 20
+_LEFT_OUT = {"only_in_a": "only A has them", "only_in_b": "only B has them", "changed": "they were edited"}
 
 
 def verdict(comparison: dict[str, Any]) -> str:
@@ -24,7 +27,17 @@ def findings(comparison: dict[str, Any]) -> list[str]:
         if detectable
         else "These runs are too small to detect a difference of any size reliably.",
         f"Flipped: {drops} worse, {len(comparison['flipped']) - drops} better.",
+        *_left_out(comparison),
+        *(
+            f"Critical task {failure['task']} failed in B: {shortened(failure['fault'], _LONGEST_FAULT)}"
+            for failure in comparison["critical_failures"][:_MOST_CRITICAL]
+        ),
     ]
+
+
+def _left_out(comparison: dict[str, Any]) -> list[str]:
+    lines = [f"Left out, as {_LEFT_OUT[why]}: {some_of(own)}." for why, own in comparison["left_out"].items() if own]
+    return [f"Compared on {counted(comparison['compared'], 'task')} that both runs have.", *lines] if lines else []
 
 
 def side_table(comparison: dict[str, Any]) -> Rows:

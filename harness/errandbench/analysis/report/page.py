@@ -26,7 +26,7 @@ _SCRIPTS = ("elements.js", "conversation.js", "verdict.js", "days.js", "timeline
 def write_report(store: RunStore, summary: Summary, path: Path | None = None) -> Path:
     script = "\n".join(_asset(name) for name in _SCRIPTS)
     interventions = load_interventions(store.folder)
-    page = _render(
+    page = render(
         "run.html",
         summary=summary,
         cards=store.kind.cards(summary),
@@ -50,12 +50,14 @@ def write_report(store: RunStore, summary: Summary, path: Path | None = None) ->
     return write_whole(path or store.folder / FILE, page)
 
 
-def write_leaderboard(board: dict[str, Any], pairs: list[list[str]], links: list[str | None], path: Path) -> Path:
-    """`links` has the address of each run's own page, in the board's order."""
-    return write_whole(path, _render("leaderboard.html", board=board, pairs=pairs, links=links))
+def write_leaderboard(
+    board: dict[str, Any], pairs: list[list[str]], links: list[str | None], pair_links: list[str | None], path: Path
+) -> Path:
+    """The links are to each run's own page and to each pair's, in the board's order."""
+    return write_whole(path, render("leaderboard.html", board=board, pairs=pairs, links=links, pair_links=pair_links))
 
 
-def _render(template: str, **values: Any) -> Iterator[str]:
+def render(template: str, **values: Any) -> Iterator[str]:
     return _environment().get_template(template).generate(style=Markup(_asset("style.css")), **values)
 
 

@@ -1,6 +1,6 @@
 """A summary in words, so that the terminal, the page and the exports all say the same. Nothing here is escaped."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from errandbench.core.presentation import Summary
@@ -18,6 +18,8 @@ def outcome(summary: Summary) -> str:
 def cautions(summary: Summary) -> list[str]:
     """What a reader must know before quoting a figure."""
     lines = [summary["note"]] if summary["note"] else []
+    if summary["critical_failures"]:
+        lines.append(critical_failures(summary["critical_failures"]))
     if summary["unplayed"]:
         planned = counted(summary["unplayed"] + summary["episodes"], "episode")
         lines.append(f"This run is unfinished: its figures cover {summary['episodes']:,} of {planned}.")
@@ -30,6 +32,14 @@ def cautions(summary: Summary) -> list[str]:
     if suspects := summary["simulator_suspect"]:
         lines.append(f"{counted(suspects, 'failure')} may be the simulated user's fault: read the transcript.")
     return lines
+
+
+def critical_failures(tasks: Sequence[str]) -> str:
+    return f"{counted(len(tasks), 'critical task')} failed: {some_of(tasks)}."
+
+
+def some_of(tasks: Sequence[str], most: int = 20) -> str:
+    return ", ".join(tasks[:most]) + (f" and {len(tasks) - most:,} more" if len(tasks) > most else "")
 
 
 def conduct(summary: Summary) -> dict[str, str]:

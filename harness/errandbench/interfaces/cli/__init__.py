@@ -29,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(run.run)
+app.command(cls=run.RunCommand)(run.run)
 app.command()(tasks.tasks)
 app.command()(check.check)
 app.command()(serve.serve)

@@ -9,8 +9,10 @@ from errandbench.interfaces.cli.terminal import FAILED, AsJson, Plugins, Seed, l
 
 
 def check(
-    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="Task files, or task ids.")] = None,
-    suite: Annotated[str | None, typer.Option(help="The suite to check. [default: smoke, if no file is given]")] = None,
+    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="Task files, folders or ids.")] = None,
+    suite: Annotated[
+        str | None, typer.Option(help="The suite or folder to check. [default: smoke, if no file is given]")
+    ] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
     plugins: Plugins = None,
@@ -21,7 +23,7 @@ def check(
     from errandbench.runs.checking import check_each
 
     in_suite = suites.names_in(suite) if suite or not files else []
-    names = [*in_suite, *(files or ())]
+    names = [*in_suite, *(suites.names_in(None, files) if files else ())]
     scenarios = [suites.find(name, seed) for name in names]
     checked = []
     for scenario, results in zip(scenarios, check_each(names, seed), strict=True):

@@ -66,6 +66,9 @@ def _run_arguments(given: dict[str, Any], out: Path) -> list[str]:
     from errandbench.kinds import suites
 
     tasks = [str(Path(task).absolute()) if suites.is_file(task) else task for task in given.get("tasks", ())]
+    if "suite" in given:
+        suite = given["suite"]
+        given = given | {"suite": suite.lower() if suite.lower() in suites.SUITES else str(Path(suite).absolute())}
     # A mistake is easier to see here than in the client's log.
     SelfPlay.plan(given | {"tasks": tasks}, out)
     pairs = [(name, value) for name, value in given.items() if name != "tasks"]

@@ -1,9 +1,7 @@
 """`errandbench report`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
 import typer
 
@@ -47,15 +45,23 @@ def _report_run(folder: Path, out: Path | None, as_json: bool) -> None:
 
 def _report_leaderboard(folders: list[Path], out: Path, as_json: bool) -> None:
     from errandbench.analysis.compare import wording
+    from errandbench.analysis.compare.comparison import compare
     from errandbench.analysis.compare.leaderboard import leaderboard
+    from errandbench.analysis.compare.page import link_to, write_comparison
     from errandbench.analysis.compare.pairing import Contender
     from errandbench.analysis.report.page import FILE, write_leaderboard
     from errandbench.interfaces.cli.table import print_cautions, table_of, terminal
 
-    board = leaderboard([Contender.load(folder) for folder in folders])
-    pages = [Path(run["folder"], FILE) for run in board["runs"]]
-    links = [quote(Path(os.path.relpath(page, out.parent)).as_posix()) if page.exists() else None for page in pages]
-    write_leaderboard(board, wording.pair_table(board), links, out)
+    runs = [Contender.load(folder) for folder in folders]
+    board = leaderboard(runs)
+    by_folder = {str(run.folder): run for run in runs}
+    pair_links = []
+    for number, pair in enumerate(board["pairs"], 1):
+        a, b = by_folder[pair["ahead"]], by_folder[pair["behind"]]
+        page = write_comparison(compare(a, b), a, b, out.parent / f"{out.stem}-pairs" / f"{number}.html", gate=False)
+        pair_links.append(link_to(page, out))
+    links = [link_to(Path(run["folder"], FILE), out) for run in board["runs"]]
+    write_leaderboard(board, wording.pair_table(board), links, pair_links, out)
     if as_json:
         print_json(board)
         return

@@ -8,24 +8,51 @@ from typing import Annotated, Any
 
 import typer
 from typer import Option
+from typer.core import TyperCommand
 
 from errand_servers.errors import BadInput
-from errandbench.interfaces.cli.terminal import FAILED, NO_VERDICT, AsJson, Plugins, complain, load_plugins, print_json
+from errandbench.interfaces.cli.terminal import (
+    FAILED,
+    NO_VERDICT,
+    AsJson,
+    Plugins,
+    Tags,
+    complain,
+    load_plugins,
+    print_json,
+)
 
 _NOT_RUN_OPTIONS = ("context", "out", "resume", "fail_under", "as_json", "plugins")
+
+
+class RunCommand(TyperCommand):
+    """Lets one `--task` take several words, as a shell makes of `--task tasks/*.yaml`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelled: list[str] = []
+        for word in args:
+            follows_a_task = spelled[-2:-1] == ["--task"] or "".join(spelled[-1:]).startswith("--task=")
+            spelled += ["--task", word] if follows_a_task and not word.startswith("-") else [word]
+        return super().parse_args(ctx, spelled)
 
 
 # Every default is None, so that a resume can tell what was chosen from what was left out. RunOptions has the defaults.
 def run(
     context: typer.Context,
     suite: Annotated[
-        str | None, Option(help="smoke (default), everyday, followthrough, core, easy, hard, shopping or longterm.")
+        str | None,
+        Option(
+            help="smoke (default), everyday, followthrough, core, easy, hard, shopping, longterm, "
+            "or a folder of task files."
+        ),
     ] = None,
-    tasks: Annotated[list[str] | None, Option("--task", help="A task's id or file. May be repeated.")] = None,
+    tasks: Annotated[list[str] | None, Option("--task", help="One or more tasks, by id or file.")] = None,
+    tags: Tags = None,
     tasks_from: Annotated[
         str | None,
         Option(metavar="DIR", help="Play exactly the tasks that this run holds, whatever has changed since."),
     ] = None,
+    only: Annotated[str | None, Option(metavar="failed", help="With --tasks-from: only those that failed.")] = None,
     agent: Annotated[
         str | None,
         Option(
@@ -89,6 +116,7 @@ def run(
     if fail_under is not None and agent is None:
         raise BadInput("--fail-under needs an explicit --agent: the default, reference, passes everything")
 
+    from errandbench.analysis.report.wording import critical_failures
     from errandbench.interfaces.cli.progress import progress_bar
     from errandbench.interfaces.cli.stopping import run_until_stopped
     from errandbench.interfaces.cli.table import print_summary
@@ -104,6 +132,10 @@ def run(
         print_json(summary)
     elif summary:
         print_summary(summary, launch.folder)
+    # A failed episode gets no second try, so this verdict stands however much of the run is missing.
+    if summary and summary["critical_failures"]:
+        complain(critical_failures(summary["critical_failures"]))
+        raise typer.Exit(FAILED)
     if summary is None or summary["errors"] or summary["unplayed"]:
         cause = "interrupted" if interrupted else launch.paused or "some episodes ended in error"
         complain(f"No verdict: {cause}. To carry on:\n  {_resume_command(launch.folder, resume, out)}")

@@ -18,6 +18,9 @@ Plugins = Annotated[
     list[str] | None,
     typer.Option("--plugin", metavar="FILE_OR_MODULE", help="Python code that defines services. May be repeated."),
 ]
+Tags = Annotated[
+    list[str] | None, typer.Option("--tag", help="Only the tasks with this tag. If repeated, with any of them.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="0 is the published set; any other gives fresh tasks.")]
 
 

@@ -28,7 +28,7 @@ def tasks_to_play(
     world: Path | None, out: Path | None, suite: str | None, tasks: list[str] | None, **numbers: int | None
 ) -> dict[str, Any]:
     """The run options that were chosen, if they go together."""
-    choices = {"suite": suite and suite.lower(), "tasks": tasks or None, **numbers}
+    choices = {"suite": suite, "tasks": tasks or None, **numbers}
     given = {name: value for name, value in choices.items() if value is not None}
     if given and out is None:
         raise BadInput(

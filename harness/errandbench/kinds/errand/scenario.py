@@ -40,6 +40,7 @@ class ErrandScenario(Scenario):
         self.draft = draft
         """A generated task has its solver here. One from a file has at most recorded steps."""
         self.id, self.suite, self.group, self.digest = task.id, task.suite, group_of(task), task.digest
+        self.tags, self.critical = task.tags, task.critical
         self.has_targets = bool(task.targets)
         if not task.endless:
             self.max_turns, self.max_calls = _MAX_TURNS, _MAX_CALLS
@@ -72,6 +73,7 @@ class ErrandScenario(Scenario):
     def about(self) -> dict[str, Any]:
         task = self.task
         about = super().about() | {"errands": task.errands, "base": task.world.base, "targets": len(task.targets)}
+        about |= {"tags": task.tags, "critical": task.critical}
         return about if task.twin is None else about | {"twin": task.twin, "pair": task.pair, "message": task.message}
 
     def build_world(self) -> World:
