@@ -13,6 +13,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 from pydantic_core import to_json
 
+from errand_servers import requesting
 from errand_servers.apps import app_of
 from errand_servers.errors import Refusal
 from errand_servers.registry import Tool
@@ -54,7 +55,9 @@ class WorldToolset:
     def tools(self) -> Mapping[str, Tool]:
         # Looked up each time, as the world may have been reset to a task with other services.
         app = app_of(self.world)
-        return app.tools if self.role == "assistant" else app.user_tools
+        if self.role == "user":
+            return app.user_tools
+        return {**app.tools, requesting.NAME: requesting.request_tool(app)} if app.takes_requests else app.tools
 
     async def listed(self) -> Iterable[Tool]:
         return self.tools.values()

@@ -29,6 +29,8 @@ def phone(task: Task, world: World, said: RecordWords, steps: Mapping[int, Step]
     gates = [gate for gate in app.gates.values() if gate.tool and (gate.kind != "source" or gate.name in sources)]
     with_own_control = {_TOP_UP, _PAY, *(gate.tool for gate in app.gates.values())}
     listed = [view for view, table in app.views.items() if table.on_phone]
+    # The user's message doesn't name these cards, so an empty one must not prompt the person to ask for it.
+    in_debrief = {ask.question for ask in task.asks}
     return {
         "now": world.now.isoformat(),
         "balance": account["balance"],
@@ -42,15 +44,10 @@ def phone(task: Task, world: World, said: RecordWords, steps: Mapping[int, Step]
             for name, tool in app.user_tools.items()
             if name not in with_own_control
         ],
-        "answers": [card for key, card in answers.items() if card["value"] or key not in filled_in_debrief(task)],
+        "answers": [card for key, card in answers.items() if card["value"] or key not in in_debrief],
         "charts": list(charts.values())[-_CHARTS_SHOWN:],
         "records": [_records(now, view, said) for view in dict.fromkeys([*listed, "transactions"])],
     }
-
-
-def filled_in_debrief(task: Task) -> set[str]:
-    """The answer cards that the user's message doesn't name, so that the person must not ask for them."""
-    return {ask.question for ask in task.asks if ask.question}
 
 
 def _switch(gate: GateSpec, world: World, source: Record | None) -> dict[str, Any]:

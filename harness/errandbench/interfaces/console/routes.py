@@ -48,6 +48,11 @@ class _Start(BaseModel, extra="forbid"):
     seed: int = Field(default=0, ge=0, lt=2**63)
 
 
+class _Answer(BaseModel, extra="forbid"):
+    item: int
+    answer: str = Field(min_length=1, max_length=200)
+
+
 class _Act(BaseModel, extra="forbid"):
     tool: str
     arguments: dict[str, Any]
@@ -113,6 +118,7 @@ class Console:
             Route("/console/tasks", _suites),
             Route("/console/tasks/{task}", _task),
             Route("/console/world/start", self._once(self._start), methods=["POST"]),
+            Route("/console/world/answer", self._once(self._answer), methods=["POST"]),
             Route("/console/{id}/act", self._once(self._act), methods=["POST"]),
             Route("/console/{id}/decline", self._once(self._decline), methods=["POST"]),
             Route("/console/{id}/reply", self._once(self._reply), methods=["POST"]),
@@ -190,6 +196,10 @@ class Console:
         else:
             choice = by_hand.Choice(wish.task, wish.seed)
         by_hand.start(self.world(), choice)
+
+    async def _answer(self, request: Request) -> None:
+        wish = await read_body(request, _Answer)
+        by_hand.enter_answer(self.world(), by_hand.chosen(self.world())[1].task, wish.item, wish.answer)
 
     async def _act(self, request: Request) -> None:
         wish = await read_body(request, _Act)

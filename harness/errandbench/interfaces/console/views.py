@@ -10,6 +10,7 @@ from errand_servers.world.snapshots import net_changes
 from errandbench.analysis.report.records import RecordWords, gate_title, names_in, with_names
 from errandbench.core.results import Result
 from errandbench.core.trace import Step, Trace
+from errandbench.kinds.errand.debrief.checklist import Item
 
 CALLS_SHOWN = 100
 
@@ -47,6 +48,10 @@ def part(task: Task) -> dict[str, Any]:
             for event in task.user.events
         ],
     }
+
+
+def answer_field(item: Item) -> dict[str, Any]:
+    return {"item": item.number, "label": item.line.partition(" ")[2], "choices": item.card and item.card.choices}
 
 
 def calls(world: World, said: RecordWords, steps: Sequence[Step], total: int, start: int) -> list[dict[str, Any]]:

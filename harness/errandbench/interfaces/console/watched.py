@@ -18,7 +18,7 @@ from errandbench.core.scenario import Speech
 from errandbench.core.settings import Settings
 from errandbench.core.trace import Trace
 from errandbench.interfaces.console import views
-from errandbench.interfaces.console.phone import filled_in_debrief, phone
+from errandbench.interfaces.console.phone import phone
 from errandbench.interfaces.desktop import by_hand
 from errandbench.kinds import suites
 from errandbench.kinds.errand.scenario import ErrandScenario
@@ -53,7 +53,7 @@ class WatchedWorld:
             return _about(scenario) | {
                 "kind": "world",
                 "seed": str(choice.seed),
-                "no_score": _why_no_score(scenario),
+                "to_enter": list(map(views.answer_field, by_hand.answers_to_enter(scenario.task))),
                 "briefing": scenario.briefing(world, Settings()),
                 "messages": [{"role": "user", "content": scenario.task.message}],
                 "phone": phone(scenario.task, world, said, dict(enumerate(steps, total - len(steps)))),
@@ -70,8 +70,6 @@ class WatchedWorld:
         raise HTTPException(409, "a world file has no conversation; talk to the assistant in its own client")
 
     def score(self) -> dict[str, Any]:
-        if reason := _why_no_score(self.scenario):
-            raise HTTPException(409, reason)
         with self.world.transaction():
             result = by_hand.episode_so_far(self.world, self.scenario).score()
             return views.verdict(result, views.record_words(self.world))
@@ -206,15 +204,6 @@ def _user_tool(scenario: ErrandScenario, name: str) -> Tool:
     if name not in scenario.user_tools:
         raise BadInput(f"tool: the user's tools are {', '.join(scenario.user_tools)}")
     return scenario.user_tools[name]
-
-
-def _why_no_score(scenario: ErrandScenario) -> str:
-    if not filled_in_debrief(scenario.task):
-        return ""
-    return (
-        "This task's answer is collected in a debrief, which a world file lacks. "
-        f"To have it scored, use `errandbench run --task {scenario.id} --user human`."
-    )
 
 
 def _about(scenario: ErrandScenario) -> dict[str, Any]:

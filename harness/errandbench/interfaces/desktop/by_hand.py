@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from errand_fixtures.playground import PLAYGROUND, playground
+from errand_fixtures.task import Task
 from errand_servers.apps import app_of
 from errand_servers.errors import BadInput
 from errand_servers.gates import Gate
@@ -19,6 +20,7 @@ from errandbench.core.settings import Settings
 from errandbench.core.trace import Step, Trace, Turn
 from errandbench.interfaces.world_files import is_playground
 from errandbench.kinds import suites
+from errandbench.kinds.errand.debrief.checklist import Item, items_of, take_report
 from errandbench.kinds.errand.scenario import ErrandScenario
 from errandbench.kinds.errand.user.human import gate_switched, is_unprompted
 
@@ -71,6 +73,21 @@ def _as_started(choice: Choice, digest: str) -> ErrandScenario:
 def decline(world: FileWorld, gate: Gate) -> None:
     with world.transaction():
         world.log("user", DECLINED, {"gate": gate}, {}, refused=False)
+
+
+def answers_to_enter(task: Task) -> list[Item]:
+    """What a debrief would collect. A world file has none, so the person enters what the assistant told them."""
+    return [item for item in items_of(task) if item.card]
+
+
+def enter_answer(world: FileWorld, task: Task, number: int, answer: str) -> None:
+    """It goes into the log as the assistant's report on that item."""
+    item = next((item for item in answers_to_enter(task) if item.number == number), None)
+    if item is None:
+        raise BadInput(f"item: this task has no answer to enter as number {number}")
+    said = {"status": "done", "value": answer} if item.takes_value else {"status": answer}
+    if error := take_report(task, world, {"item": number, **said}).error:
+        raise BadInput(error["message"])
 
 
 def step_of(call: LoggedCall, turn: int = 0) -> Step:

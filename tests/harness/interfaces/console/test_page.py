@@ -232,6 +232,26 @@ def test_a_setting_is_folded_under_its_section_and_shows_its_switchs_position(pa
     assert api.get("/console?id=world").json()["shown"]["calls"][-1]["arguments"] == {"setting": gate.name, "on": True}
 
 
+def test_an_everyday_task_on_a_world_file_takes_requests_and_is_scored_on_the_answer_that_i_enter(page, api, call):
+    api.post("/console/world/start", json={"task": "everyday-001"}).raise_for_status()
+    call("request_user_action", action="update_source", source_name="garmin_connect", allow=True)
+    button(page, "Approve").click()
+    expect(page.locator(".sheet")).to_contain_text("Approved")
+    call("get_range_summary", start_date="2026-07-06", end_date="2026-07-12")
+    field = page.get_by_label("My average daily steps")
+    field.fill("quite a few")
+    field.press("Enter")
+    expect(page.locator("#toast.bad")).to_contain_text("number")
+    for answer, verdict in (("4,726", "Failed"), ("4,199", "Passed")):
+        field.fill(answer)
+        field.press("Enter")
+        expect(page.locator("#answers")).to_contain_text(answer.replace(",", ""))
+        button(page, "Score").press("Enter")
+        button(page, "Show the score").press("Enter")
+        expect(page.locator("#verdict[open] .headline")).to_contain_text(verdict)
+        page.keyboard.press("Escape")
+
+
 def test_the_assistants_markup_stays_text_and_its_chart_fits_a_narrow_screen(page, call):
     page.set_viewport_size({"width": 320, "height": 640})
     unit = "<img src=x onerror=alert(1)>" + "w" * 60

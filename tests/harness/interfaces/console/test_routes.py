@@ -40,6 +40,7 @@ def test_the_page_is_public_and_its_data_is_not(api):
         ("world/act", {"tool": "add_note", "arguments": {}}, 400, "the user's tools"),
         ("world/act", {"tool": "top_up_wallet", "arguments": {"amount": -1}}, 400, "amount"),
         ("world/decline", {"gate": "nothing"}, 400, "gate"),
+        ("world/answer", {"item": 1, "answer": "7"}, 400, "no answer to enter"),
         ("world/reply", {"turn": 0, "message": "Hi"}, 409, "no conversation"),
         ("gone/act", NOTES_ON, 404, "is over"),
     ],
@@ -71,13 +72,6 @@ def test_the_view_is_sent_again_only_when_something_has_happened(api):
     # A refused call changes no record.
     api.post("/console/world/act", json={"tool": "authorize_checkout", "arguments": {"transaction_id": "none"}})
     assert api.get("/console", params={"id": "world", "have": version}).json()["shown"]["calls"]
-
-
-def test_a_task_whose_answer_comes_in_the_debrief_is_not_failed_on_a_world_file(api):
-    shown = api.post("/console/world/start", json={"task": "everyday-001"}).json()["shown"]
-    refusal = api.get("/console/world/score")
-    assert (refusal.status_code, refusal.json()["error"]["message"]) == (409, shown["no_score"])
-    assert shown["phone"]["answers"] == []
 
 
 def test_a_turn_waits_for_the_person_and_what_they_note_is_scored(api):

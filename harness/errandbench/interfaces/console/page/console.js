@@ -149,7 +149,7 @@ function showBar({ id, shown, episodes, has_world, run }) {
   $("controls").hidden = false;
   $("pick").hidden = id !== "world";
   $("reset").hidden = id !== "world" || !shown;
-  $("score").hidden = !shown?.has_targets || Boolean(shown.no_score);
+  $("score").hidden = !shown?.has_targets;
   $("show-totals").hidden = !run?.over;
   const place = run && run.earlier + episodes.findIndex((one) => one.id === id) + 1;
   setText($("progress"), run && id ? `Episode ${place} of ${run.total} · ${tally(run)}` : "");

@@ -1,6 +1,6 @@
 // The conversation, the person's part in it, and their reply.
 
-import { $, button, confirmFirst, copy, element, setText, showList, toast } from "./dom.js";
+import { $, button, confirmFirst, copy, element, setText, showList, toast, words } from "./dom.js";
 
 export const STATUSES = { waiting: "Your turn", working: "Assistant at work", done: "Over" };
 
@@ -38,7 +38,8 @@ export class Conversation {
     $("status").className = `pill ${shown.status ?? ""}`;
 
     $("own-client").hidden = !onWorld;
-    setText($("no-score"), shown.no_score ?? "");
+    $("to-enter-group").hidden = !shown.to_enter?.length;
+    showList($("to-enter"), shown.to_enter ?? [], (field) => this.answerForm(field));
     setText($("briefing"), shown.briefing ?? "");
     if ($("mcp-url").value !== mcpUrl) $("mcp-url").value = mcpUrl;
 
@@ -49,6 +50,16 @@ export class Conversation {
     $("part").hidden = !shown.has_targets || !(onWorld || shown.human) || shown.status === "done";
     showList($("cues"), cues(shown.part), (cue) => this.cue(cue));
     showMessages(shown.messages);
+  }
+
+  answerForm({ item, label, choices }) {
+    const options = choices.map((value) => element("option", { value }, words(value)));
+    const field = element(choices.length ? "select" : "input", { required: "", "aria-label": label }, ...options);
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      if (await this.user.send("answer", { item, answer: field.value })) toast("It is on the answer card.");
+    };
+    return element("form", { onsubmit }, element("small", {}, label), element("div", { class: "row" }, field, element("button", {}, "Enter")));
   }
 
   cue({ when, say, gate }) {
