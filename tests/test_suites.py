@@ -41,6 +41,12 @@ def test_a_sample_is_seeded_and_keeps_the_suites_in_proportion():
     assert suites.balanced(sample, 0) == suites.balanced(sample, 0) != suites.balanced(sample, 1)
 
 
+def test_a_sample_takes_a_task_with_its_twin():
+    sample = chosen_tasks(RunOptions(tasks=[f"everyday-{number:03}" for number in range(1, 13)], sample=6))
+    assert len(sample) == 6 and {one.pair for one in sample} == {one.id for one in sample}
+    assert len({one.group for one in sample}) == 3
+
+
 @pytest.mark.slow
 def test_the_results_are_the_same_in_any_time_zone_locale_and_hash_seed(tmp_path):
     far_east = {"TZ": "Pacific/Kiritimati", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONHASHSEED": "1"}

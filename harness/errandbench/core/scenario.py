@@ -72,6 +72,8 @@ class Scenario(ABC):
     suite: str
     group: str
     digest: str
+    pair: str = ""
+    """The id of the task that is its twin, or whose twin it is."""
     suite_version: int = 1
     tags: Sequence[str] = ()
     critical: bool = False

@@ -40,8 +40,11 @@ def chosen_tasks(options: RunOptions) -> list[Scenario]:
         return scenarios
     if options.sample > len(scenarios):
         raise BadInput(f"--sample {options.sample} is more than the {len(scenarios)} tasks there are")
-    sample = suites.balanced(scenarios, options.seed)[: options.sample]
-    return [scenario for scenario in scenarios if scenario in sample]
+    # A task comes with its twin, or the sample would have no pairs to count and could be mostly of the easier halves.
+    ids = {scenario.id for scenario in scenarios}
+    order = (name for one in suites.balanced(scenarios, options.seed) for name in (one.id, one.pair) if name in ids)
+    sample = list(dict.fromkeys(order))[: options.sample]
+    return [scenario for scenario in scenarios if scenario.id in sample]
 
 
 def _failed(store: RunStore, chosen: tuple[str, ...]) -> tuple[str, ...]:

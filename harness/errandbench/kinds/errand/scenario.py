@@ -41,7 +41,7 @@ class ErrandScenario(Scenario):
         """A generated task has its solver here. One from a file has at most recorded steps."""
         self.id, self.suite, self.group, self.digest = task.id, task.suite, group_of(task), task.digest
         self.tags, self.critical = task.tags, task.critical
-        self.has_targets = bool(task.targets)
+        self.has_targets, self.pair = bool(task.targets), task.pair
         if not task.endless:
             self.max_turns, self.max_calls = _MAX_TURNS, _MAX_CALLS
 
