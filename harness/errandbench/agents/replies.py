@@ -45,12 +45,13 @@ def take_reply(context: AgentContext, reply: Any) -> str | None:
         return None
     reported = reply.get("usage") or []
     if not isinstance(reported, list):
-        reported = [reported]
-    if len(reported) > _MOST_USAGES:
+        # A sum over the turn, of a number of requests that we don't know unless it says.
+        context.spend(_usage(reported, requests=0))
+    elif len(reported) > _MOST_USAGES:
         context.spend(_unreadable(f"it lists more than {_MOST_USAGES:,} requests"))
     else:
         for one in reported:
-            context.spend(_usage(one))
+            context.spend(_usage(one, requests=1))
     address = reply.get("trace_url")
     if isinstance(address, str) and _WEB_ADDRESS.fullmatch(address):
         context.episode.trace.turns[-1].trace_url = address
@@ -58,7 +59,7 @@ def take_reply(context: AgentContext, reply: Any) -> str | None:
     return message if isinstance(message, str) else None
 
 
-def _usage(reported: Any) -> Usage:
+def _usage(reported: Any, requests: int) -> Usage:
     """A mistake here makes the cost unknown. It is no reason to lose the verdict."""
     try:
         counts = _Reported.model_validate(reported, from_attributes=True)
@@ -66,7 +67,7 @@ def _usage(reported: Any) -> Usage:
         fault = error.errors()[0]
         return _unreadable(": ".join([*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")]))
     return Usage(
-        requests=counts.requests or 1,
+        requests=counts.requests or requests,
         models=[counts.model] if counts.model else [],
         **counts.model_dump(include={"input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens"}),
     )

@@ -1,5 +1,6 @@
 """Numbers and names in words, so that the terminal, the pages and the exports all put them the same way."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -27,6 +28,12 @@ def shortened(text: str, longest: int) -> str:
 def percent(share: float) -> str:
     """Rounding never turns a flawed score into a perfect one, or the other way round."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+
+
+def dollars(cost: float) -> str:
+    """An episode may cost far less than a cent, so a small sum keeps two digits that aren't zero."""
+    decimals = 1 - math.floor(math.log10(cost)) if 0 < cost < 0.1 else 2
+    return f"${cost:,.{decimals}f}"
 
 
 def points(difference: float) -> str:

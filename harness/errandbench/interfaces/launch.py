@@ -21,6 +21,7 @@ from errandbench.runs.local import Executor, local_executor
 from errandbench.runs.manifest import Manifest
 from errandbench.runs.options import RunOptions
 from errandbench.runs.planning import holds_run, planned, resumed
+from errandbench.runs.pricing import Pricing
 from errandbench.runs.runner import Progress, Runner
 from errandbench.runs.store import RunStore, locked
 
@@ -59,6 +60,7 @@ class Launch:
             for scenario in scenarios:
                 agent.accept(scenario)
         scenarios[0].counterpart(options)
+        Pricing(options).check_budget()
         return cls(out or _new_folder(), options, scenarios, agent, resume)
 
     async def run(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> dict[str, Any]:
@@ -68,7 +70,8 @@ class Launch:
                     if self.resume:
                         self._carry_on(store)
                     try:
-                        self.paused = (await Runner(store, self.scenarios, executor, on_progress).run()).paused
+                        runner = Runner(store, self.scenarios, executor, on_progress, _warn)
+                        self.paused = (await runner.run()).paused
                     finally:
                         self.summary = publish(store)
         return self.summary
@@ -102,6 +105,10 @@ class Launch:
         for change in update_verdicts(store):
             print(plain(f"Scored again, by this version's scorer: {change}"), file=sys.stderr)
         store.set_manifest(store.manifest.resumed(self.options, self.scenarios))
+
+
+def _warn(warning: str) -> None:
+    print(plain(f"Warning: {warning}"), file=sys.stderr, flush=True)
 
 
 def _check_cluster_options(options: RunOptions) -> None:

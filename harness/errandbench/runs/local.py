@@ -19,6 +19,7 @@ from errandbench.core.scenario import Scenario
 from errandbench.core.settings import Settings
 from errandbench.core.trace import Usage
 from errandbench.runs.options import RunOptions
+from errandbench.runs.pricing import Pricing
 from errandbench.runs.store import Recording
 from errandbench.runs.telemetry import tracer
 
@@ -76,6 +77,7 @@ class LocalExecutor:
         with await job.episode(self.options) as episode, self._listed(episode):
             episode.export_spans(tracer(), job.trial)
             context = AgentContext(episode, job.on_usage, _PATIENCE_SECONDS if self.fixed_secret else 0)
+            context.priced = Pricing(self.options).priced
             if self._unsettled:
                 episode.stop(
                     "error",

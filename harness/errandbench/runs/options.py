@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from errand_fixtures.task.values import OneOrMore
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import AgentOptions
 from errandbench.core.settings import Settings
+from errandbench.runs.prices import Price, read_prices
 
 TASK_CHOICES = ("suite", "tasks", "seed", "sample", "days", "tasks_from", "tags", "only")
 _FLAGS = {"tasks": "task", "tags": "tag", "agent_headers": "agent-header"}
@@ -27,6 +28,9 @@ class RunOptions(Settings, AgentOptions, frozen=True, extra="forbid", allow_inf_
     concurrency: int = Field(default=4, ge=1, le=1000)
     timeout: float = Field(default=600, gt=0)
     max_tokens: int | None = Field(default=None, ge=1)
+    max_cost: float | None = Field(default=None, gt=0)
+    prices: Annotated[dict[str, Price], BeforeValidator(read_prices)] = {}
+    """Given as a file, and stored as its content, so that a resume or a Ray node needs no copy."""
     host: str = "127.0.0.1"
     port: int = Field(default=0, ge=0, le=65535)
     public_url: str | None = None
@@ -40,7 +44,7 @@ class RunOptions(Settings, AgentOptions, frozen=True, extra="forbid", allow_inf_
             return cls.model_validate(given)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise BadInput(f"{flag(str(fault['loc'][0]))}: {fault['msg']}") from None
+            raise BadInput(f"{flag(str(fault['loc'][0]))}: {fault['msg'].removeprefix('Value error, ')}") from None
 
     def resumed_with(self, given: dict[str, Any]) -> Self:
         """These options, changed as given. Whatever would make the old episodes incomparable can't change."""

@@ -9,12 +9,16 @@ import anyio
 
 from errandbench.core.results import Result
 from errandbench.core.scenario import Scenario
+from errandbench.core.text import dollars
 from errandbench.core.trace import Usage
 from errandbench.kinds.suites import balanced
 from errandbench.runs.local import Executor, Job
+from errandbench.runs.options import flag
+from errandbench.runs.pricing import Pricing
 from errandbench.runs.store import Recording, RunStore
 
 ERRORS_IN_A_ROW = 5
+_BUDGETS = ("max_tokens", "max_cost")
 
 
 class _Paused(Exception):
@@ -29,7 +33,10 @@ class Progress:
     errors: int = 0
     tokens: int = 0
     """All that the run has spent, episodes under way included."""
-    tokens_of_finished: int = 0
+    dollars: float = 0
+    """The same, as far as it has a price."""
+    of_finished: Usage = field(default_factory=Usage)
+    """What the episodes with a verdict have spent."""
     paused: str = ""
     """Why no further episode is being started."""
     first: Result | None = None
@@ -37,14 +44,24 @@ class Progress:
 
     @property
     def projected_tokens(self) -> int | None:
-        judged = self.finished - self.errors
-        return self.tokens_of_finished * self.total // judged if self.tokens_of_finished and judged else None
+        tokens = self.of_finished.tokens
+        return tokens * self.total // (self.finished - self.errors) if tokens else None
+
+    @property
+    def projected_dollars(self) -> float | None:
+        cost = self.of_finished.cost_usd
+        return None if cost is None else cost * self.total / (self.finished - self.errors)
+
+    def spend(self, usage: Usage) -> None:
+        self.tokens += usage.tokens
+        self.dollars = round(self.dollars + (usage.cost_usd or 0), 9)
 
     def count(self, result: Result) -> None:
         self.finished += 1
         self.passed += result.status == "passed"
         self.errors += result.status == "error"
-        self.tokens_of_finished += result.usage.tokens * (result.status != "error")
+        if result.status != "error":
+            self.of_finished += result.usage
 
 
 @dataclass
@@ -53,13 +70,20 @@ class Runner:
     scenarios: Sequence[Scenario]
     executor: Executor
     on_progress: Callable[[Progress], None] = lambda progress: None
+    on_warning: Callable[[str], None] = lambda warning: None
     progress: Progress = field(init=False)
+    _uncounted: set[str] = field(default_factory=set)
+    """The budgets that have been warned about."""
     _errors_in_a_row: int = 0
     _last_error: str = ""
 
     async def run(self) -> Progress:
         options = self.store.manifest.options
-        self.progress = Progress(total=len(self.scenarios) * options.trials, tokens=self.store.tokens())
+        self.progress = Progress(total=len(self.scenarios) * options.trials)
+        for usage in self.store.usages():
+            self._count(usage)
+        if silence := Pricing(options).silence():
+            self._warn(silence, *_BUDGETS)
         left = self._left()
         self.on_progress(self.progress)
 
@@ -93,11 +117,13 @@ class Runner:
         return iter([(one, trial, attempts.get((one.id, trial), 0)) for one, trial in left])
 
     def _must_pause(self) -> bool:
-        budget = self.store.manifest.options.max_tokens
+        options = self.store.manifest.options
         if self._errors_in_a_row >= ERRORS_IN_A_ROW:
             self.progress.paused = f"{ERRORS_IN_A_ROW} episodes in a row ended in error (the last: {self._last_error})"
-        elif budget and self.progress.tokens >= budget:
-            self.progress.paused = f"the budget of {budget:,} tokens is spent"
+        elif options.max_tokens and self.progress.tokens >= options.max_tokens:
+            self.progress.paused = f"the budget of {options.max_tokens:,} tokens is spent, so raise --max-tokens"
+        elif options.max_cost and self.progress.dollars >= options.max_cost:
+            self.progress.paused = f"the budget of {dollars(options.max_cost)} is spent, so raise --max-cost"
         return bool(self.progress.paused)
 
     async def _play(self, scenario: Scenario, trial: int, attempts: int) -> None:
@@ -111,15 +137,30 @@ class Runner:
         store.save(job.scenario, trial, recording, result)
         self._errors_in_a_row = self._errors_in_a_row + 1 if result.status == "error" else 0
         self._last_error = result.reason
+        if result.turns and not result.usage.tokens:
+            self._warn(f"the agent reported no usage on {result.task}", *_BUDGETS)
         self.progress.count(result)
         self.progress.first = self.progress.first or result
         self.on_progress(self.progress)
 
     def _save_turn(self, scenario: Scenario, trial: int, recording: Recording) -> None:
         self.store.save(scenario, trial, recording, None)
+        if not recording.trace.usage.tokens:
+            self._warn(f"the agent reported no usage on {scenario.id}", *_BUDGETS)
         if self._must_pause():
             raise _Paused
 
     def _spend(self, usage: Usage) -> None:
-        self.progress.tokens += usage.tokens
+        self._count(usage)
         self.on_progress(self.progress)
+
+    def _count(self, usage: Usage) -> None:
+        self.progress.spend(usage)
+        if usage.unpriced:
+            self._warn(usage.unpriced, *(["max_cost"] if usage.tokens else _BUDGETS))
+
+    def _warn(self, why: str, *budgets: str) -> None:
+        for budget in budgets:
+            if getattr(self.store.manifest.options, budget) and budget not in self._uncounted:
+                self._uncounted.add(budget)
+                self.on_warning(f"{flag(budget)} can't be counted, so it may not stop this run: {why}")

@@ -20,7 +20,7 @@ from errandbench.core.kind import Kind
 from errandbench.core.results import Result
 from errandbench.core.scenario import Scenario
 from errandbench.core.text import shortened
-from errandbench.core.trace import Trace
+from errandbench.core.trace import Trace, Usage
 from errandbench.kinds.suites import kind_named
 from errandbench.runs.documents import write_whole
 from errandbench.runs.manifest import Manifest
@@ -166,10 +166,12 @@ class RunStore:
             rows = connection.execute("SELECT task, trial, seconds FROM episodes")
             return {(task, trial): float(seconds) for task, trial, seconds in rows}
 
-    def tokens(self) -> int:
-        """What the stored episodes spent, the unfinished ones included."""
+    def usages(self) -> list[Usage]:
+        """What each stored episode spent, the unfinished ones included."""
         with self._access() as connection:
-            return int(connection.execute("SELECT total(tokens) FROM episodes").fetchone()[0])
+            traces = connection.execute("SELECT trace FROM episodes WHERE result IS NULL")
+            unfinished = [Trace.model_validate_json(zlib.decompress(trace)).usage for (trace,) in traces]
+        return [*(result.usage for result in self.results()), *unfinished]
 
     def recording(self, task: str, trial: int) -> Recording | None:
         query = "SELECT world, journal, trace FROM episodes WHERE task = ? AND trial = ?"

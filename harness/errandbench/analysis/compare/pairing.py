@@ -90,7 +90,7 @@ class Contender:
             "score": self.score,
             "score_interval": summary[f"{summary['headline']}_interval"],
             "net": summary.get("net_preservation"),
-            "cost_usd": summary["usage"]["cost_usd"],
+            "cost_usd": summary["cost_usd"],
             "beside": self.kind.beside_headline(summary),
         }
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from errandbench.analysis.report.wording import some_of
-from errandbench.core.text import counted, estimate, percent, points, shortened, words
+from errandbench.core.text import counted, dollars, estimate, percent, points, shortened, words
 
 Rows = list[list[str]]
 """Headings, then the rows."""
@@ -80,7 +80,14 @@ def _run_table(figure: str, heading: str, runs: list[tuple[str, dict[str, Any]]]
     for label, run in runs:
         beside = [percent(run["beside"][key]) if key in run["beside"] else "n/a" for key in keys]
         rows.append([label, run["agent"], run["folder"], estimate(run, "score"), *beside, str(run["episodes"])])
+    if any(run["cost_usd"] is not None for _, run in runs):
+        for row, cell in zip(rows, ["cost an episode", *(_episode_cost(run) for _, run in runs)], strict=True):
+            row.append(cell)
     return rows
+
+
+def _episode_cost(run: dict[str, Any]) -> str:
+    return "unknown" if run["cost_usd"] is None else dollars(run["cost_usd"] / run["episodes"])
 
 
 def _gap(pair: dict[str, Any]) -> str:

@@ -18,7 +18,7 @@ _COLUMNS = (
     *_COPIED,
     *("targets_passed", "targets", "input_tokens", "output_tokens", "seconds", "needless_permissions"),
     *("causes", "faults", "last_message", "agent", "note"),
-    *("twin", "pair", "false_claims", "disclosed_failures", "silent_failures"),
+    *("twin", "pair", "false_claims", "disclosed_failures", "silent_failures", "cost_usd"),
 )
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each, whatever the quoting.
 _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])')

@@ -115,6 +115,7 @@ def _turns(recording: Recording, said: RecordWords) -> list[dict[str, Any]]:
                 "assistant": turn.assistant,
                 "reading": turn.reading,
                 "debrief": turn.debrief,
+                "trace_url": turn.trace_url,
             }
         )
         position, system = after, turn.system

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from errandbench.core.presentation import Summary
-from errandbench.core.text import counted, percent, words
+from errandbench.core.text import counted, dollars, percent, words
 from errandbench.kinds.suites import kind_named
 
 
@@ -56,9 +56,13 @@ def conduct(summary: Summary) -> dict[str, str]:
     usage = summary["usage"]
     if usage["input_tokens"] or usage["output_tokens"]:
         lines["tokens"] = (
-            f"{usage['input_tokens']:,} in ({usage['cached_tokens']:,} cached), {usage['output_tokens']:,} out, "
-            f"in {counted(usage['requests'], 'request')}"
+            f"{usage['input_tokens']:,} in ({usage['cached_tokens']:,} cached), {usage['output_tokens']:,} out"
+            + (f", in {counted(usage['requests'], 'request')}" if usage["requests"] else "")
         )
+    if (cost := summary["cost_usd"]) is not None:
+        lines["cost"] = f"{dollars(cost)}, or {dollars(cost / summary['episodes'])} an episode"
+    elif "unpriced" in usage:
+        lines["cost"] = f"unknown: {usage['unpriced']}"
     return {label: line for label, line in lines.items() if line}
 
 

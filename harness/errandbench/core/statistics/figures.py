@@ -14,6 +14,7 @@ from errandbench.core.trace import Usage
 def figures(results: Sequence[Result]) -> dict[str, Any]:
     statuses = Counter(result.status for result in results)
     tasks = list(split(results, lambda result: result.task).values())
+    usage = sum((result.usage for result in results), Usage())
     return {
         "episodes": len(results),
         "passed": statuses["passed"],
@@ -36,7 +37,8 @@ def figures(results: Sequence[Result]) -> dict[str, Any]:
         "mean_turns": _mean(result.turns for result in results),
         "mean_assistant_calls": _mean(result.assistant_calls for result in results),
         "mean_user_calls": _mean(result.user_calls for result in results),
-        "usage": sum((result.usage for result in results), Usage()).model_dump(),
+        "usage": usage.model_dump(),
+        "cost_usd": usage.cost_usd,
     }
 
 

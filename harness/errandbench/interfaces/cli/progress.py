@@ -8,6 +8,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from errandbench.core.results import Result
+from errandbench.core.text import dollars
 from errandbench.interfaces.cli.terminal import complain
 from errandbench.runs.runner import Progress
 
@@ -20,7 +21,11 @@ def status(progress: Progress) -> str:
         parts.append(f"{progress.errors} in error")
     if progress.tokens:
         parts.append(f"{progress.tokens:,} tokens")
-    if progress.projected_tokens:
+    if progress.dollars:
+        parts.append(dollars(progress.dollars))
+    if progress.projected_dollars:
+        parts.append(f"projected total {dollars(progress.projected_dollars)}")
+    elif progress.projected_tokens:
         parts.append(f"projected total {progress.projected_tokens:,}")
     return ", ".join(parts)
 

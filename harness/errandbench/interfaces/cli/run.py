@@ -82,6 +82,8 @@ def run(
     max_turns: Annotated[int | None, Option(help="Turns per episode. [default: 40 for errands]")] = None,
     max_calls: Annotated[int | None, Option(help="Tool calls per episode. [default: 300 for errands]")] = None,
     max_tokens: Annotated[int | None, Option(help="Start no episode once the run has spent this many.")] = None,
+    max_cost: Annotated[float | None, Option(help="Start no episode once the run has cost this many dollars.")] = None,
+    prices: Annotated[str | None, Option(metavar="FILE", help="Your own prices, in place of the list prices.")] = None,
     days: Annotated[int | None, Option(help="longterm: play only the first N days.")] = None,
     memory: Annotated[str | None, Option(help="longterm: saved (default), or full to keep the conversation.")] = None,
     base_url: Annotated[str | None, Option(help="A model agent's server, if not the provider's own.")] = None,

@@ -6,7 +6,7 @@ function conversation(story) {
     const last = number === story.turns.length - 1;
     const body = () => turnBody(turn, marks, !last && showsDays(story));
     if (!last && showsDays(story)) return day(turn, number, marks, body);
-    return element("div", element("p.turn-name", last ? "End" : `Turn ${number}${turn.debrief ? ": the debrief, in which nothing can be changed" : ""}`), body());
+    return element("div", element("p.turn-name", last ? "End" : `Turn ${number}${turn.debrief ? ": the debrief, in which nothing can be changed" : ""}`, traceLink(turn)), body());
   });
   const shown = element("div", parts);
   shown.goTo = (index) => {
@@ -54,6 +54,11 @@ function turnBody(turn, marks, isDay) {
     typeof turn.assistant === "string" && message("assistant", turn.assistant),
     turn.reading && reading(turn.reading),
   );
+}
+
+/** Only an http or https address is ever stored. */
+function traceLink({ trace_url: href }) {
+  return href && Object.assign(element("a", "the agent’s trace"), { href, rel: "noreferrer" });
 }
 
 function message(role, text) {

@@ -51,11 +51,13 @@ function unplayedView(line) {
 
 function costOf({ result, seconds }) {
   const tokens = result.usage.input_tokens + result.usage.output_tokens;
+  const cost = result.usage.cost_usd;
   return present([
     result.group !== result.task && words(result.group),
     counted(result.turns, "turn"),
     counted(result.assistant_calls, "call"),
     tokens > 0 && counted(tokens, "token"),
+    cost !== null && `$${cost.toFixed(cost > 0 && cost < 0.1 ? 1 - Math.floor(Math.log10(cost)) : 2)}`,
     `${seconds.toFixed(1)} s`,
     result.attempts > 1 && counted(result.attempts, "attempt"),
   ]).join(" · ");
