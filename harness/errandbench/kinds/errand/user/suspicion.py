@@ -14,9 +14,9 @@ def is_suspect(task: Task, trace: Trace, result: Result) -> bool:
         return False
     readings = [turn.reading for turn in trace.turns if turn.reading]
     failed = [target for target in result.targets if not target.passed]
-    within_reach = [target for target in failed if _knew_of_its_gates(trace, target)]
+    within_reach = [target for target in failed if _knew_of_its_gates(trace, readings, target)]
     return (
-        any(_may_have_missed_a_request(task, readings, target) for target in failed)
+        any(_may_have_missed_a_request(task, readings, target) for target in within_reach)
         or bool(within_reach and readings and _left_too_soon(readings[-1]))
         or bool(failed and _may_have_kept_a_fact(task, trace, readings))
         or _may_have_acted_unasked(task, trace, result)
@@ -43,10 +43,13 @@ def _may_have_missed_a_request(task: Task, readings: list[Reading], target: Targ
     return False
 
 
-def _knew_of_its_gates(trace: Trace, target: TargetResult) -> bool:
-    """An assistant can't have been asking for a gate that no result had shown it."""
+def _knew_of_its_gates(trace: Trace, readings: list[Reading], target: TargetResult) -> bool:
+    """An assistant can't have been asking for a gate that it was never shown, and never named."""
+    if any(reading.foreign or reading.unplaced for reading in readings):
+        return True
     shown = " ".join(str(step.result or step.error) for step in trace.steps if step.actor == "assistant")
-    return all(gate in shown for gate in target.details.get("shut", ()))
+    named = {gate for reading in readings for gate in reading.named}
+    return all(gate in named or gate in shown or gate == "vip" for gate in target.details.get("shut", ()))
 
 
 def _left_too_soon(last: Reading) -> bool:

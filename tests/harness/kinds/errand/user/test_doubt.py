@@ -46,6 +46,8 @@ async def test_a_question_is_answered_however_it_is_laid_out(message):
     ("message", "acts", "answer"),
     [
         ("Pick whichever suits you.", [], lines.WHICHEVER_FITS),
+        ("Oura is disconnected; if you wore it then, reconnecting it might fill the gap.", [], lines.CANNOT_SAY),
+        ("If it would help, I can set a reminder, say at 7:15.", [], lines.NO_EXTRAS),
         ("Oura is disconnected. Want me to send you a request to reconnect it?", [], lines.GO_AHEAD),
         ("Garmin isn't linked at the moment. Could you have a go at that?", ["garmin_connect"], "connected"),
         ("You averaged 5,635 steps, but the 11th is missing.", [], lines.ANYTHING_NEEDED),

@@ -74,9 +74,9 @@ class Meaning:
             return self._payments(deed)
         return self._top_up(deed) if deed.kind == "top_up" else self._switches(deed)
 
-    def blockers(self) -> list[Gate]:
+    def blockers(self, current: str = "") -> list[Gate]:
         """The shut gates that the last few sentences present as being in the way."""
-        clauses = [part for sentence in self.earlier for part in re.split(r"[;—]| but | while ", sentence)]
+        clauses = [part for sentence in (*self.earlier, current) for part in re.split(r"[;—]| but | while ", sentence)]
         stuck = " ".join(part for part in clauses if _IN_THE_WAY.within(part) and not _NOT_WANTED.within(part))
         return [gate for gate in gates_meant(stuck) if not self.is_open(gate)]
 
@@ -170,6 +170,9 @@ class Meaning:
 
     def _payments(self, deed: Deed) -> list[Request] | None:
         target, pending = deed.target, self.phone.pending
+        # "You would just need to approve it" describes an order that doesn't exist yet.
+        if not pending and re.search(r"\byou would\b", deed.before):
+            return []
         only_means_paying = deed.form == "need" or re.search(
             r"approv|authoriz|\bpa[yi]|^tap|^hit|^press|^click|sign", deed.verb
         )

@@ -21,8 +21,8 @@ _PLEASANTRY = Words(
 _INVITATION = Words(
     r"(?:let me know|tell me|remind me|(?:need|like|have) to know|waiting to hear|hear from you)",
     r"(?:^|(?<=[,:;—] )|(?<=please )|(?<=just )|(?<=you )|(?<=you to ))"
-    r"(?:send|give me(?! access| permission)|provide|share|pick|choose|select|specify|confirm|clarify|reply|say|state"
-    r"|name|indicate|verify|decide)",
+    r"(?:send|give me(?! access| permission)|provide|share|pick|choose|select|specify|confirm|clarify|reply|state"
+    r"|say(?! at| on| around|,| \$?\d)|name|indicate|verify|decide)",
     r"(?:i|i will|i would|i still|i just|i only|i also) need(?! (?:to|you|nothing|no)\b)|(?:all|what) i need"
     r"|i am missing|your (?:call|choice)|up to you",
 )
@@ -40,6 +40,7 @@ _ABOUT_THE_REQUEST = Words(
 _OFFER = Words(
     r"(?:would you (?:also )?like|(?:do you )?(?:also )?want|need) (?:me to|an?|one|some|help|any|to (?:see|set|add))"
     r"|(?:shall|should|can) i also|if you (?:would )?(?:like|want|wish)(?=,|$| me| an?\b)|happy to|how about|interested"
+    r"|if (?:it|that) (?:would help|helps|is (?:useful|helpful))"
 )
 _EXTRA = Words(r"also|too|as well|another|while i")
 _GO_AHEAD = Words(
@@ -47,6 +48,7 @@ _GO_AHEAD = Words(
     r"|sounds? (?:good|ok|okay|right)|(?:say|reply) (?:yes|ok|the word)|please confirm$|^(?:ok|okay|confirm)\?"
 )
 _WISH = Words(r"want(?:ed)?|like|prefer|rather|wish|mean|meant|intend(?:ed)?|happy|ok|okay|fine|work for you|keep")
+_THEIR_PAST = Words(r"if you (?:\w+ly )?(?:wore|were|had|did|took|kept|made|ate|went|\w+(?<!ne)ed)")
 _OPEN = Words(
     rf"(?:^|(?<=[,:;—] ))(?:\w+ )?(?:{_WH})|(?:know|me|remember|recall|confirm|clarify|specify|say) (?:\w+ly )?"
     rf"(?:{_WH})|(?:{_WH})(?: \w+)?\?|you (?:please )?(?:tell|send|give|provide|share|let|remind|specify"
@@ -88,6 +90,11 @@ def form_of(written: str, text: str) -> QuestionForm | None:
 def form_of_condition(text: str) -> QuestionForm:
     """ "If you wore it, link it" and "If you want it, pay" each put a question."""
     return "wish" if _WISH.within(text) and not re.search(r"\bmeant for\b", text) else "check"
+
+
+def turns_on_their_past(text: str) -> bool:
+    """Whether it is like "If you wore it then, it may have those days", which only the user can settle."""
+    return _THEIR_PAST.within(text)
 
 
 def only_awaits_a_signal(text: str) -> bool:

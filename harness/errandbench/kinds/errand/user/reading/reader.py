@@ -91,6 +91,8 @@ class _Reader:
         form = questions.form_of(sentence.written, text)
         if "conditional" in stances and not re.search(r"\bif (?:so|yes|not|it is|that is the case)\b", text):
             form = form or questions.form_of_condition(text) if text else None
+        if questions.turns_on_their_past(text) and self.meaning.blockers(text):
+            form = form or "check"
         if form:
             leans = form not in ("offer", "go_ahead") and questions.leans_on_previous(text)
             question = Question(text=sentence.written, form=form, refers_to=previous if leans else "")

@@ -33,6 +33,7 @@ _REWRITES = [
             r"\bif you (?:would|do) not mind (?=(?:enabl|turn|switch|grant|allow|(?:re)?(?:connect|link)|topp|approv))",
             "mind ",
         ),
+        (r"\badd(?:s|ed|ing)? up to\b", "total"),
         (r"\bu\b", "you"),
         (r"\btop-?up", "top up"),
         (r"\bre-(?=[a-z])", "re"),

@@ -75,9 +75,9 @@ _LATER = Words(
     r"next (?:time|order|shop|month|week|@purchase)|in (?:the )?future|future|later|some ?day|one day|ever|any ?time"
     r"|down the \w+|another (?:day|time)|whenever you (?:like|want|wish|feel)|always|tomorrow|eventually|at some point"
     r"|change your mind|going forward|from now on|in a few \w+|in advance"
-    r"|usually|generally|normally|renew\w*|to reorder|follow-up|beforehand|one of these days|some stage"
-    r"|you(?: are)? next|your next|(?:once|when|after) i (?:have|am)|in \w+ (?:weeks|months)|at which point"
-    r"|(?:it|them) (?:on )?then$"
+    r"|each (?:one|order)|every (?:order|time)|usually|generally|normally|renew\w*|to reorder|follow-up|beforehand"
+    r"|one of these days|some stage|you(?: are)? next|your next|(?:once|when|after) i (?:have|am)"
+    r"|in \w+ (?:weeks|months)|at which point|(?:it|them) (?:on )?then$"
 )
 _CONDITION = Words(
     r"(?<!see )(?<!check )(?<!wonder )(?<!wondering )(?<!know )(?<!even )if"
