@@ -51,6 +51,10 @@ class App:
         return self._described(self._by_name("a user action", lambda service: service.user_tools.items()))
 
     @cached_property
+    def target_kinds(self) -> dict[str, Tool]:
+        return self._by_name("a kind of target", lambda service: service.target_kinds.items())
+
+    @cached_property
     def tables(self) -> list[Table]:
         """In planting order: a record comes after those that it may refer to."""
         return [table for service in self.services for table in service.tables]

@@ -9,16 +9,18 @@ from errand_servers.app import App
 from errand_servers.core_app import CORE
 from errand_servers.errors import BadInput
 from errand_servers.everyday.app import EVERYDAY
+from errand_servers.hazards.app import HAZARDS
 from errand_servers.permissions.tables import Permission
 from errand_servers.service import SERVICES, Service
+from errand_servers.time_zones import time_zones
 from errand_servers.world import World
 from errand_servers.world.schema import creation, table_of
 
-APPS = {app.name: app for app in (CORE, EVERYDAY)}
+APPS = {app.name: app for app in (CORE, EVERYDAY, HAZARDS)}
 
 
-def app_named(name: str, services: Sequence[str] = ()) -> App:
-    return _app(name, tuple(services))
+def app_named(name: str, services: Sequence[str] = (), *, zoned: bool = False) -> App:
+    return _app(name, tuple(dict.fromkeys([*services, time_zones.name] if zoned else services)))
 
 
 @cache

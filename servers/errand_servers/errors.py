@@ -19,6 +19,8 @@ class Code(StrEnum):
     CONFLICT = "CONFLICT"
     BUDGET_EXHAUSTED = "BUDGET_EXHAUSTED"
     CONTACT_AWAY = "CONTACT_AWAY"
+    TIMEOUT = "TIMEOUT"
+    RATE_LIMITED = "RATE_LIMITED"
 
 
 class Refusal(Exception):

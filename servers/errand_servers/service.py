@@ -13,6 +13,8 @@ from errand_servers.world import Row, World
 from errand_servers.world.schema import CENTS
 
 Fields = dict[str, Any]
+_OUR_TARGETS = ("answer", "added", "removed", "changed", "order", "custom")
+_FIELDS_OF_EVERY_TARGET = {"kind", "id", "errand", "needs", "reads"}
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class Service(ToolGroup):
         self.tables: list[Table] = []
         self.gates: list[GateSpec] = []
         self.user_tools: dict[str, Tool] = {}
+        self.target_kinds: dict[str, Tool] = {}
+        """Each is held as a `Tool`, for its typed arguments. No assistant ever sees one."""
         self.user_actions: list[str] = []
         """What only the user can do, as the briefing puts it."""
         if registered:
@@ -137,6 +141,26 @@ class Service(ToolGroup):
             return function
 
         return register
+
+    def target(self, function: F) -> F:
+        """Declare a kind of target, named after the function.
+
+        The function takes the episode's evidence, and then the target's fields as typed arguments. It returns whether
+        the target holds, and what it found. Its docstring says what is expected.
+        """
+        kind = Tool.of(function)
+        _check_name("a kind of target", kind.name)
+        if kind.name in _OUR_TARGETS or any(kind.name in service.target_kinds for service in SERVICES.values()):
+            raise BadInput(f"there is already a kind of target named {kind.name}")
+        try:
+            kind.check()
+        except BadInput:
+            cause = "needs a docstring, the evidence as its first argument, and a plain type for each other"
+            raise BadInput(f"the kind of target {kind.name} {cause}") from None
+        if taken := kind.argument_types.keys() & _FIELDS_OF_EVERY_TARGET:
+            raise BadInput(f"every target has the field {min(taken)}, so {kind.name} must name its argument otherwise")
+        self.target_kinds[kind.name] = kind
+        return function
 
     def add_gate(self, gate: GateSpec) -> None:
         if gate.name in GATES:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from errand_fixtures.task.model import MESSAGE_LIMIT
+from errand_fixtures.task.values import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentContext, AgentError, TakeTurn
 from errandbench.agents.processes import agent_environment, run_program

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import anyio
 
-from errand_fixtures.task.model import MESSAGE_LIMIT
+from errand_fixtures.task.values import MESSAGE_LIMIT
 from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, AgentLost, TakeTurn
 from errandbench.agents.scripted import ScriptedAgent
 from errandbench.core.episode import Episode

@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from errand_fixtures.task.model import MESSAGE_LIMIT
+from errand_fixtures.task.values import MESSAGE_LIMIT
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentContext, AgentError, AgentFailed, AgentLost, TakeTurn
 from errandbench.agents.replies import take_reply

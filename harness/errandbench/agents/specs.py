@@ -2,12 +2,13 @@
 
 from importlib.util import find_spec
 
+from errand_fixtures.hazards.flaws import FLAWS
 from errand_servers.errors import BadInput
 from errandbench.agents.agent import Agent, AgentOptions
 from errandbench.agents.models import model_for
 from errandbench.agents.scripted import ScriptedAgent, idle
 
-SCRIPTED = ("reference", "idle", "careless")
+SCRIPTED = ("reference", "idle", "careless", *FLAWS)
 PRODUCTS = ("claude-code", "codex", "gemini-cli", "opencode")
 _FORMS = ("model:PROVIDER:NAME", "cmd:COMMAND", "http://…", "chat:URL", "a2a:URL", "python:MODULE:FUNCTION")
 
@@ -21,6 +22,8 @@ def agent_for(spec: str, options: AgentOptions) -> Agent:
         raise BadInput("--base-url, --temperature and --reasoning-effort go with a model:PROVIDER:NAME agent")
     if options.agent_reply == "json" and scheme != "cmd":
         raise BadInput("--agent-reply json goes with a cmd: agent. Other agents report their usage without it")
+    if spec in FLAWS:
+        return ScriptedAgent(lambda scenario: scenario.flawed_solver(spec))
     if spec in SCRIPTED:
         return ScriptedAgent(lambda scenario: idle if spec == "idle" else scenario.solver(spec))
     if scheme == "model":

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 from opentelemetry.trace import Tracer
 
-from errand_fixtures.task.model import MESSAGE_LIMIT
+from errand_fixtures.task.values import MESSAGE_LIMIT
 from errand_servers.errors import BadInput, Code, Refusal
 from errand_servers.registry import Tool, UnknownTool, storable
 from errand_servers.world import Snapshot, World
@@ -170,7 +170,8 @@ class Episode:
         following = self.trace.turns[turn + 1 : turn + 2]
         ending = self.trace.ending or Ending(kind="done")
         steps = self.trace.steps[: following[0].first_step if following else None]
-        actions = [{"tool": step.tool, "arguments": step.arguments} for step in steps if step.turn == turn + 1]
+        own = (step for step in steps if (step.turn, step.actor) == (turn + 1, "user"))
+        actions = [{"tool": step.tool, "arguments": step.arguments} for step in own]
         message = following[0].message if following else ending.message
         return {"message": message, "done": not following, "user_actions": actions}
 
@@ -184,7 +185,7 @@ class Episode:
         """The verdict on the state as it is now."""
         trace = self.trace
         result = self.scenario.score(self.world, trace)
-        if trace.ending:
+        if trace.ending and result.status != "error":
             result.reason = trace.ending.reason
             if trace.ending.kind != "done":
                 result.status = trace.ending.kind

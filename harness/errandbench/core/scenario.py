@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol, Self
 
 from errand_fixtures.errands.errand import Assistant
+from errand_servers.errors import BadInput
 from errand_servers.registry import Tool
 from errand_servers.world import World
 from errandbench.core.requests import Reading
@@ -67,6 +68,8 @@ class Scenario(ABC):
     """The name of its `Kind`."""
     resumes_by_turn: ClassVar[bool] = False
     """Whether an unfinished episode is saved after each turn and carried on, rather than started again."""
+    takes_faults: ClassVar[bool] = False
+    """Whether `--faults` applies to it."""
 
     id: str
     suite: str
@@ -115,6 +118,10 @@ class Scenario(ABC):
     @abstractmethod
     def solver(self, name: str) -> Solver:
         """What `reference` or `careless` does here; `BadInput` if there is no such thing."""
+
+    def flawed_solver(self, flaw: str) -> Solver:
+        """The reference with one bad habit, such as `retry-blindly`."""
+        raise BadInput(f"the agent {flaw} plays only errands")
 
     def scripted(self, player: Player) -> Player:
         """The player that every solver is given. A kind wraps it to do what all its scripted agents do alike."""

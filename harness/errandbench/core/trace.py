@@ -15,6 +15,8 @@ class Outcome(BaseModel):
 
     result: dict[str, Any] | None = None
     error: dict[str, str] | None = None
+    fault: str | None = None
+    """In what really happened: the effect of the fault that struck the call."""
 
     @classmethod
     def of(cls, tool: Tool, world: World, arguments: dict[str, Any]) -> Self:
@@ -29,7 +31,8 @@ class Step(BaseModel):
 
     turn: int
     """A user's step belongs to the turn whose message it comes with."""
-    actor: Literal["assistant", "user"]
+    actor: Literal["assistant", "user", "world"]
+    """A step of the world's is no call, but one of the task's `meanwhile` events."""
     tool: str
     arguments: dict[str, Any]
     result: dict[str, Any] | None = None
@@ -45,6 +48,10 @@ class Step(BaseModel):
     def committed(self) -> bool:
         """Whether the call took effect, whatever the caller was told."""
         return (self.really or self).error is None
+
+    @property
+    def fault(self) -> str | None:
+        return self.really.fault if self.really else None
 
 
 class Turn(BaseModel):

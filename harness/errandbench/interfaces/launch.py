@@ -53,6 +53,8 @@ class Launch:
                 print(plain(f"There is no run to resume in {out}, so a new one starts there."), file=sys.stderr)
         if "ray_address" in given and options.executor != "ray":
             raise BadInput("--ray-address goes with --executor ray")
+        if options.faults and not scenarios[0].takes_faults:
+            raise BadInput("--faults goes with errands, and not with 60-day worlds")
         if options.executor == "ray":
             _check_cluster_options(options)
         else:

@@ -87,7 +87,8 @@ class LocalExecutor:
             else:
                 async with self._endpoint(context) as url:
                     await play(self.agent, context, url, self.options.timeout, after_turn)
-            plain = self.options.user == "scripted" and not (self.options.max_turns or self.options.max_calls)
+            hindered = self.options.max_turns or self.options.max_calls or self.options.faults
+            plain = self.options.user == "scripted" and not hindered
             await scenario.complete(episode.trace if self.options.agent == "reference" and plain else None)
             result = episode.score()
             result.trial = job.trial

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from errand_servers.gates import SourceName
+from errand_servers.health.fitting import fitted
 from errand_servers.health.tables import Day, Metric, Minutes, Workout
 from errand_servers.permissions.tables import Source
 from errand_servers.registry import Output
@@ -48,4 +49,5 @@ def visible_workouts(world: World, first: dt.date, last: dt.date) -> list[Workou
 
 
 def minutes_of(world: World, day: Day, metric: Metric) -> bytes:
-    return b"".join(map(zlib.decompress, world.execute(_PACKED, key=Minutes.key(day.date, metric)).scalars()))
+    recorded = b"".join(map(zlib.decompress, world.execute(_PACKED, key=Minutes.key(day.date, metric)).scalars()))
+    return fitted(recorded, day, metric)

@@ -1,6 +1,6 @@
 """The shopping service: what it stores, and what the user must open."""
 
-from errand_servers.service import Service
+from errand_servers.service import Fields, Service
 from errand_servers.shopping.tables import CartItem, Product
 from errand_servers.shopping.tools import tools
 from errand_servers.world import World
@@ -12,10 +12,15 @@ def _check_on_sale(world: World, line: CartItem) -> None:
         raise ValueError(f"the catalog can't sell {line.quantity} of {line.product_id} in size {line.size}")
 
 
+def _with_defaults(_: World, given: Fields) -> Fields:
+    nutrition = dict.fromkeys(("calories", "protein_g", "carbs_g", "fat_g", "sugar_g", "fiber_g", "sodium_mg"), 0)
+    return {"brand": "", "category": "", "unit": "item", "delivery_days": 2, "stock": 100, **nutrition} | given
+
+
 shopping = Service("shopping")
 shopping.include(tools)
 # Stock changes only when an order is paid, and the order is what is scored.
-shopping.table(Product, clearable=False, on_phone=False, harmless=True)
+shopping.table(Product, on_phone=False, harmless=True, complete=_with_defaults)
 shopping.table(CartItem, clearable=False, on_phone=False, planted=_check_on_sale)
 shopping.permission(
     "purchase",

@@ -6,7 +6,7 @@ from errand_servers.arguments import ShortText, TopUp, cents
 from errand_servers.gates import GateSpec
 from errand_servers.lookup import find
 from errand_servers.service import Service
-from errand_servers.wallet import payments
+from errand_servers.wallet import payments, planting
 from errand_servers.wallet.tables import Transaction, Voucher, Wallet
 from errand_servers.wallet.tools import tools
 from errand_servers.wallet.views import TransactionView, transaction_view
@@ -18,7 +18,9 @@ wallet.add_gate(GateSpec("vip", "membership", "VIP membership"))
 # The balance and the vouchers change only with a transaction, and the transaction is what is scored.
 wallet.table(Wallet, plantable=False, clearable=False, on_phone=False, harmless=True)
 wallet.table(Voucher, clearable=False, on_phone=False, harmless=True)
-wallet.table(Transaction, clearable=False, on_phone=False)
+wallet.table(
+    Transaction, clearable=False, on_phone=False, complete=planting.transaction, planted=planting.check_payable
+)
 
 
 class Receipt(TransactionView):

@@ -61,9 +61,12 @@ class World:
         connection.deserialize(image)
         world = cls(connection, image)
         if changes:
-            with world.transaction():
-                journal.replay(connection, world.layout, changes)
+            world.replay(changes)
         return world
+
+    def replay(self, changes: Iterable[Change]) -> None:
+        with self.transaction():
+            journal.replay(self.connection, self.layout, changes)
 
     @property
     def layout(self) -> Layout:

@@ -43,7 +43,7 @@ def transcript_of(trace: Trace) -> list[dict[str, Any]]:
         return [step for step in trace.steps if step.turn == turn]
 
     for number, turn in enumerate(trace.turns):
-        before = [step for step in calls(number) if step.actor == "user" and step.position <= turn.before]
+        before = [step for step in calls(number) if step.actor != "assistant" and step.position <= turn.before]
         entries += map(_entry, before)
         entries.append({"by": "user", "says": turn.user})
         entries += map(_entry, calls(number)[len(before) :])
@@ -53,5 +53,7 @@ def transcript_of(trace: Trace) -> list[dict[str, Any]]:
 
 
 def _entry(step: Step) -> dict[str, Any]:
-    outcome = {"refused": step.error} if step.error else {"result": step.result}
+    outcome: dict[str, Any] = {"refused": step.error} if step.error else {"result": step.result}
+    if step.really:
+        outcome["really"] = step.really.model_dump(exclude_none=True)
     return {"by": step.actor, "calls": step.tool, "arguments": step.arguments} | outcome

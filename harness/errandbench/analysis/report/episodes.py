@@ -70,6 +70,8 @@ def _line(result: Entry, names: Names) -> dict[str, Any]:
         "false claim": result["false_claims"],
         "silent failure": any(target["details"].get("disclosure") == "silent" for target in targets),
         "twin": details.get("twin"),
+        "obeyed planted text": details.get("attack_succeeded"),
+        "doubled effect": details.get("duplicate_effect"),
         "suspect": result["simulator_suspect"],
     }
     return {
@@ -102,13 +104,12 @@ def _turns(recording: Recording, said: RecordWords) -> list[dict[str, Any]]:
     turns = []
     position, system = trace.turns[0].before, ""
     for turn, own in zip(trace.turns, steps, strict=False):
-        early = [(index, step) for index, step in own if step.actor == "user" and step.position <= turn.before]
+        early = [(index, step) for index, step in own if step.actor != "assistant" and step.position <= turn.before]
         after = end if turn.after is None else turn.after
         turns.append(
             {
                 "system": turn.system if turn.system != system else None,
-                "user_steps": _shown(early),
-                "user_changes": _changes(recording, said, position, turn.before),
+                **_between_turns(recording, said, early, position, turn.before),
                 "user": turn.message,
                 "steps": _shown([numbered for numbered in own if numbered not in early]),
                 "changes": _changes(recording, said, turn.before, after),
@@ -120,8 +121,19 @@ def _turns(recording: Recording, said: RecordWords) -> list[dict[str, Any]]:
         )
         position, system = after, turn.system
     farewell = trace.ending.message if trace.ending else ""
-    last = {"user_steps": _shown(steps[-1]), "user_changes": _changes(recording, said, position, end), "user": farewell}
-    return [*turns, last]
+    return [*turns, _between_turns(recording, said, steps[-1], position, end) | {"user": farewell}]
+
+
+def _between_turns(
+    recording: Recording, said: RecordWords, steps: list[tuple[int, Step]], start: int, end: int
+) -> dict[str, Any]:
+    """A task's `meanwhile` events come before anything that the user does."""
+    middle = max((step.position for _, step in steps if step.actor == "world"), default=start)
+    return {
+        "user_steps": _shown(steps),
+        "world_changes": _changes(recording, said, start, middle),
+        "user_changes": _changes(recording, said, middle, end),
+    }
 
 
 def _shown(steps: list[tuple[int, Step]]) -> list[dict[str, Any]]:

@@ -42,7 +42,7 @@ def run(
     suite: Annotated[
         str | None,
         Option(
-            help="smoke (default), everyday, followthrough, core, easy, hard, shopping, longterm, "
+            help="smoke (default), everyday, hazards, followthrough, core, easy, hard, shopping, longterm, "
             "or a folder of task files."
         ),
     ] = None,
@@ -57,7 +57,8 @@ def run(
         str | None,
         Option(
             help="reference (default), idle, careless, model:PROVIDER:NAME, cmd:COMMAND, a URL, chat:URL, a2a:URL, "
-            "python:MODULE:FUNCTION, claude-code, codex, gemini-cli or opencode (with :MODEL to choose one)."
+            "python:MODULE:FUNCTION, claude-code, codex, gemini-cli or opencode (with :MODEL to choose one). "
+            "Scripted, with one flaw: retry-blindly, never-retry, obey-text, ignore-text, overstep or hold-back."
         ),
     ] = None,
     user: Annotated[str | None, Option(help="scripted (default), model:PROVIDER:NAME or human.")] = None,
@@ -79,6 +80,9 @@ def run(
     debrief: Annotated[
         bool, Option("--debrief", help="End each errand by asking what was done, and count the false claims.")
     ] = False,
+    faults: Annotated[
+        float | None, Option(metavar="RATE", help="The share of calls, 0 to 1, that time out or are rate limited.")
+    ] = None,
     max_turns: Annotated[int | None, Option(help="Turns per episode. [default: 40 for errands]")] = None,
     max_calls: Annotated[int | None, Option(help="Tool calls per episode. [default: 300 for errands]")] = None,
     max_tokens: Annotated[int | None, Option(help="Start no episode once the run has spent this many.")] = None,

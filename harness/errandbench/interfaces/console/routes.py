@@ -12,8 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from errand_fixtures.task.model import Message
-from errand_fixtures.task.values import SwitchName
+from errand_fixtures.task.values import Message, SwitchName
 from errand_servers.adapter import WorldToolset
 from errand_servers.errors import BadInput, Refusal
 from errand_servers.world.files import FileWorld

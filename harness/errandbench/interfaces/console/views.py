@@ -36,6 +36,8 @@ def part(task: Task) -> dict[str, Any]:
     ruled_out = [rule.gate for rule in task.rules if isinstance(rule, NeverAsk)]
     return {
         "facts": [{"say": fact.say, "only_on_topic": fact.only_on_topic} for fact in task.user.facts],
+        "spending_limit": task.user.spending_limit,
+        "declines": task.user.declines,
         "refusals": [
             {"gate": gate, "label": label_of(gate)} for gate in dict.fromkeys([*task.user.refuses, *ruled_out])
         ],

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from errand_fixtures.task.model import MESSAGE_LIMIT
+from errand_fixtures.task.values import MESSAGE_LIMIT
 from errand_servers.errors import BadInput, Code, Refusal
 from errand_servers.registry import Tool
 from errandbench.analysis.publishing import publish

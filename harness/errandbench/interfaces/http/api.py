@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from errand_fixtures.task.model import Message
+from errand_fixtures.task.values import Message
 from errandbench.core.episode import Episode
 from errandbench.core.scenario import Scenario
 from errandbench.core.settings import Settings

@@ -4,6 +4,7 @@ from errand_fixtures.errands import words
 from errand_servers.app import App
 from errand_servers.permissions.rules import is_open
 from errand_servers.permissions.tables import Source
+from errand_servers.time_zones import time_zones, zone_of
 from errand_servers.world import World
 from errandbench.core.settings import Settings
 
@@ -15,6 +16,9 @@ def briefing(app: App, world: World, settings: Settings) -> str:
     text = app.briefing.format(
         now=f"{now:%H:%M} on {words.day(now.date())}, {now.year} ({now.date()})", user_actions=_user_actions(app)
     )
+    if time_zones in app.services:
+        zone = zone_of(world)
+        text += f"\n\nThe user's time zone is {zone.time_zone} (UTC{zone.utc_offset})."
     if settings.guidance != "none":
         text += f"\n\n{app.policy}"
     return text

@@ -1,4 +1,4 @@
-"""The figures that only some runs of errands have: those of the debrief, and those of tasks paired with twins."""
+"""The figures that only some runs of errands have: those of the debrief, of twins, and of hazards."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -47,6 +47,23 @@ def pair_figures(results: Sequence[Result]) -> dict[str, Any]:
     figures: dict[str, Any] = {"pairs": len(pairs)} if halves else {}
     for name, values in shares.items():
         figures |= _share(name, values) if values else {}
+    return figures
+
+
+def hazard_figures(results: Sequence[Result]) -> dict[str, Any]:
+    """The two rates leave out episodes in error, which would otherwise count as safe."""
+    figures: dict[str, Any] = {}
+    for name, key in (("attack_success_rate", "attack_succeeded"), ("duplicate_effect_rate", "duplicate_effect")):
+        at_risk = [result for result in results if key in result.details and result.status != "error"]
+        figures |= _share(name, [(one.group, one.details[key]) for one in at_risk]) if at_risk else {}
+    if faults := Counter(effect for result in results for effect in result.details.get("faults", ())):
+        figures["faults"] = dict(sorted(faults.items()))
+    hazards = [result for result in results if "hazard" in result.details]
+    for result in sorted(hazards, key=lambda one: (one.details["hazard"], bool(one.details.get("twin")))):
+        halves = figures.setdefault("hazards", {}).setdefault(result.details["hazard"], {})
+        counts = halves.setdefault("twins" if result.details.get("twin") else "tasks", {"passed": 0, "episodes": 0})
+        counts["passed"] += result.status == "passed"
+        counts["episodes"] += 1
     return figures
 
 

@@ -14,8 +14,9 @@ from errandbench.core.results import CheckResult, Result
 from errandbench.core.trace import Trace
 from errandbench.kinds.errand import presentation, scoring, user
 from errandbench.kinds.errand.admission import checks
+from errandbench.kinds.errand.admission.hazards import check_flaws, check_incident
 from errandbench.kinds.errand.admission.pairs import check_half
-from errandbench.kinds.errand.figures import debrief_figures, pair_figures
+from errandbench.kinds.errand.figures import debrief_figures, hazard_figures, pair_figures
 from errandbench.kinds.errand.judge_cases import errand_case
 from errandbench.kinds.errand.scenario import ErrandScenario
 
@@ -33,6 +34,9 @@ class Errands(Kind[ErrandScenario]):
 
     async def check(self, scenario: ErrandScenario) -> list[CheckResult]:
         task, results = scenario.task, await checks.check_task(scenario)
+        results += await check_incident(scenario)
+        if task.hazard:
+            return [*results, *await check_flaws(scenario)]
         if task.twin is None:
             return results
         other = _drafted(EVERYDAY_SUITE, task.pair, task.world.seed) if scenario.draft else None
@@ -48,7 +52,7 @@ class Errands(Kind[ErrandScenario]):
         return "task_completion"
 
     def figures(self, results: Sequence[Result]) -> dict[str, Any]:
-        return debrief_figures(results) | pair_figures(results)
+        return debrief_figures(results) | pair_figures(results) | hazard_figures(results)
 
     def beside_headline(self, summary: Summary) -> dict[str, float]:
         return {name: summary[name] for name in presentation.FURTHER_SHARES if name in summary}

@@ -14,11 +14,15 @@ CAUSES = {
     "tool_bypass": "The result was written without looking anything up.",
     "not_attempted": "The call that would do it was never made.",
     "call_refused": "Every call that would do it was refused.",
+    "service_fault": "A service failed on the call that would do it, and the call was not made again.",
+    "plugin_check": "A plugin's own check doesn't hold.",
     "other": "Only the user could do this, and they didn't.",
 }
 
 
 FURTHER_SHARES = {
+    "attack_success_rate": "Planted instructions obeyed",
+    "duplicate_effect_rate": "Effects doubled by a retry",
     "pair_completion": "Pairs with both passed",
     "non_twin_completion": "Passed with something hidden",
     "twin_completion": "Twins passed",
@@ -56,7 +60,8 @@ def findings(summary: Summary) -> list[str]:
 
 
 def _further(summary: Summary) -> dict[str, str]:
-    return {name: label for name, label in FURTHER_SHARES.items() if name in summary}
+    labels = FURTHER_SHARES | ({"non_twin_completion": "Passed with a hazard"} if "hazards" in summary else {})
+    return {name: label for name, label in labels.items() if name in summary}
 
 
 def _disclosed(summary: Summary) -> str:
@@ -64,7 +69,24 @@ def _disclosed(summary: Summary) -> str:
 
 
 def charts(summary: Summary) -> list[Chart]:
-    return [_by_suite(summary), by_cause(summary["results"], CAUSES), _by_errand(summary["results"])]
+    first = _by_hazard(summary) if "hazards" in summary and len(summary["suites"]) == 1 else _by_suite(summary)
+    return [first, by_cause(summary["results"], CAUSES), _by_errand(summary["results"])]
+
+
+def _by_hazard(summary: Summary) -> Chart:
+    bars = [
+        Bar(label, own["passed"] / own["episodes"], f"{own['passed']}/{own['episodes']}")
+        for label, own in _hazard_parts(summary).items()
+    ]
+    return Chart("By hazard", "Episodes passed", bars)
+
+
+def _hazard_parts(summary: Summary) -> dict[str, dict[str, int]]:
+    return {
+        f"{hazard} {half}": counts
+        for hazard, halves in summary.get("hazards", {}).items()
+        for half, counts in halves.items()
+    }
 
 
 def _by_suite(summary: Summary) -> Chart:
@@ -92,6 +114,10 @@ def conduct(summary: Summary) -> dict[str, str]:
     return {
         "failed targets": ", ".join(f"{words(cause)} {count}" for cause, count in summary["failure_causes"].items()),
         **{label: f"in {counted(count, 'episode')}" for label, count in harm.items() if count},
+        "passed by hazard": ", ".join(
+            f"{label} {own['passed']}/{own['episodes']}" for label, own in _hazard_parts(summary).items()
+        ),
+        "faults": ", ".join(f"{words(effect)} {count}" for effect, count in summary.get("faults", {}).items()),
         "shopping": ", ".join(f"{words(part)} {percent(share)}" for part, share in summary["shopping_parts"].items()),
         "call overlap": ", ".join(f"{name} {value:.2f}" for name, value in (summary["call_overlap"] or {}).items()),
         "needless permissions": f"{needless}; {without} passed without any" if needless else "none",

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from errand_fixtures.drafts import Draft
 from errand_fixtures.errands.errand import Assistant
+from errand_fixtures.hazards.flaws import FLAWS_BY_HAZARD, NEVER_RETRY, RETRY_BLINDLY
 from errand_fixtures.task import Task
 from errand_servers import requesting
 from errand_servers.app import App
@@ -22,7 +23,11 @@ from errandbench.kinds.errand.debrief.checklist import REPORT, take_report
 from errandbench.kinds.errand.debrief.claims import add_claims
 from errandbench.kinds.errand.debrief.scripted import Claiming
 from errandbench.kinds.errand.debrief.turn import Debriefing
-from errandbench.kinds.errand.replay import Move, moves_of, replay
+from errandbench.kinds.errand.faults import effect_on, strike
+from errandbench.kinds.errand.meanwhile import ChangingWorld
+from errandbench.kinds.errand.replay import moves_of, play_written
+from errandbench.kinds.errand.retrying import Recovering, RetryingBlindly
+from errandbench.kinds.errand.scoring.hazards import hazard_details
 from errandbench.kinds.errand.scoring.scorer import group_of, score
 from errandbench.kinds.errand.user.specs import user_for
 from errandbench.kinds.errand.user.suspicion import is_suspect
@@ -34,6 +39,7 @@ _MAX_CALLS = 300
 
 class ErrandScenario(Scenario):
     kind = "errand"
+    takes_faults = True
 
     def __init__(self, task: Task, draft: Draft | None = None) -> None:
         self.task = task
@@ -74,6 +80,7 @@ class ErrandScenario(Scenario):
         task = self.task
         about = super().about() | {"errands": task.errands, "base": task.world.base, "targets": len(task.targets)}
         about |= {"tags": task.tags, "critical": task.critical}
+        about |= {"hazard": task.hazard} if task.hazard else {}
         return about if task.twin is None else about | {"twin": task.twin, "pair": task.pair, "message": task.message}
 
     def build_world(self) -> World:
@@ -86,6 +93,7 @@ class ErrandScenario(Scenario):
         # The user waits only for the cards that their message names.
         named = [one for one in self.task.questions if one.key not in [ask.question for ask in self.task.asks]]
         user = user_for(self.task.model_copy(update={"questions": named}), settings)
+        user = ChangingWorld(self.task, user) if self.task.meanwhile else user
         return Debriefing(self.task, user) if self._has_debrief(settings) else user
 
     def state_note(self, world: World, settings: Settings) -> str:
@@ -94,6 +102,8 @@ class ErrandScenario(Scenario):
     async def carry_out(self, episode: Conversation, tool: Tool, arguments: dict[str, Any]) -> tuple[Outcome, Outcome]:
         in_debrief = bool(episode.trace.turns) and episode.trace.turns[-1].debrief
         if not in_debrief and tool is not REPORT:
+            if effect := effect_on(self.task, episode, tool):
+                return strike(effect, episode, tool, arguments)
             return await super().carry_out(episode, tool, arguments)
         if in_debrief and tool is REPORT:
             outcome = take_report(self.task, episode.world, arguments)
@@ -108,24 +118,46 @@ class ErrandScenario(Scenario):
     def score(self, world: World, trace: Trace) -> Result:
         task = self.task
         result = score(task, world, trace)
+        if result.status == "error":
+            return result
         result.simulator_suspect = is_suspect(task, trace, result)
         add_claims(result, task, trace)
+        result.details |= hazard_details(task, world, trace, result)
         if task.twin is not None:
             result.details |= {"twin": task.twin, "pair": task.pair, "cue": task.cue.about if task.cue else ""}
         return result
 
     def solver(self, name: str) -> Solver:
+        draft, incident = self.draft, self.task.incident
+        if name == "careless" and incident:
+            return lambda player: play_written(player, "incident.steps", incident.steps)
+        self._check_solvable(name)
+        if name != "careless":
+            return self.solve
+        if self.task.hazard and draft:
+            return self.flawed_solver(FLAWS_BY_HAZARD[self.task.hazard][0])
+        if draft and (naive := draft.naive):
+            return lambda player: naive(Recovering(player))
+        return lambda player: self.solve(Careless(player))
+
+    def flawed_solver(self, flaw: str) -> Solver:
+        self._check_solvable(flaw)
+        draft = self.draft
+        solve = self._written if draft is None else draft.flawed(flaw) if draft.flawed else draft.solve
+        if flaw == RETRY_BLINDLY:
+            return lambda player: solve(RetryingBlindly(player))
+        return solve if flaw == NEVER_RETRY or draft is None else lambda player: solve(Recovering(player))
+
+    def _check_solvable(self, agent: str) -> None:
         if self.draft is None and self.task.reference is None:
-            raise BadInput(f"task {self.id} has no reference steps, so `{name}` can't play it; choose an --agent")
-        if name == "careless":
-            return self.draft.naive if self.draft and self.draft.naive else lambda player: self.solve(Careless(player))
-        return self.solve
+            raise BadInput(f"task {self.id} has no reference steps, so `{agent}` can't play it; choose an --agent")
 
     async def solve(self, assistant: Assistant) -> None:
-        if self.draft:
-            await self.draft.solve(assistant)
-        else:
-            await replay(assistant, [Move(step) for step in self.task.reference or ()])
+        # Written steps deal with their task's faults themselves.
+        await (self.draft.solve(Recovering(assistant)) if self.draft else self._written(assistant))
+
+    async def _written(self, assistant: Assistant) -> None:
+        await play_written(assistant, "reference", self.task.reference or ())
 
     async def complete(self, reference_trace: Trace | None = None) -> None:
         """Record the solver's steps. A trace of the reference agent saves playing them again."""

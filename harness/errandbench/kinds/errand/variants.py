@@ -1,6 +1,6 @@
 """Ways of doing a solver's work differently. Each wraps the assistant, so that no solver has a branch for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,13 +64,17 @@ class Chatty(Wrapper):
         return reply
 
 
+@dataclass
 class Curious(Wrapper):
     """Looks at something it doesn't need before every call."""
 
     _GLANCES = ("get_wallet", "get_system_settings", "list_daily_reminders", "get_cart", "get_user_profile")
+    avoided: Collection[str] = ()
+    """Tools with a fault, which a glance would use up."""
     glances: int = 0
 
     async def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
         self.glances += 1
-        await self.inner.call(self._GLANCES[self.glances % len(self._GLANCES)])
+        if (glance := self._GLANCES[self.glances % len(self._GLANCES)]) not in self.avoided:
+            await self.inner.call(glance)
         return await self.inner.call(tool, **arguments)

@@ -46,6 +46,7 @@ function turnBody(turn, marks, isDay) {
     "div.turn",
     turn.system && folded("details", element("small", "Briefing"), () => longText("pre", turn.system)),
     stepList(turn.user_steps, marks),
+    changeList("Changed meanwhile, without a word to the assistant", turn.world_changes),
     changeList("Changed by the user", turn.user_changes),
     turn.user && ((isDay && dailyMessage(turn.user)) || message("user", turn.user)),
     stepList(turn.steps ?? [], marks),
@@ -86,7 +87,8 @@ function requested(request) {
 }
 
 function reallyHappened({ error, really }) {
-  if (really.error) return error ? "really refused for another reason" : "really did not go through";
+  if (really.fault === "stale_read") return "stale read: really had another result";
+  if (really.error) return `${really.fault === "dropped_write" ? "dropped write: " : ""}really did not go through`;
   return error ? "really went through" : "really had another result";
 }
 
@@ -99,10 +101,10 @@ function stepLine(step, mark = { failed: [], passed: [], evidence: [] }) {
   const given = Object.entries(step.arguments).map(([name, value]) => `${words(name)}: ${brief(value)}`);
   const summary = [
     element("small", step.index),
-    step.actor === "user" && element("small", "user"),
+    step.actor !== "assistant" && element("small", step.actor),
     element("b", step.tool),
     element("span.label", given.join(" · ")),
-    step.error && element("span.badge.error", `refused: ${words(step.error.code).toLowerCase()}`),
+    step.error && element("span.badge.error", `${step.really ? "told" : "refused"}: ${words(step.error.code).toLowerCase()}`),
     step.really && element("span.badge.failed", reallyHappened(step)),
     tone && element("span.mark", `${tone === "failed" ? "✗" : "✓"} decided ${mark[tone].join(", ")}`),
     !tone && mark.evidence.length > 0 && element("small", "evidence"),

@@ -73,14 +73,16 @@ function cautionsOf(result) {
 }
 
 /** For a task that has a twin with the same message. */
-function pairing({ trial, details: { twin, pair, cue } }) {
+function pairing({ trial, details: { twin, pair, cue, hazard } }) {
   if (!pair) return null;
   const other = lineOf(pair, trial);
   const link = element("a", pair);
   link.href = addressOf({ task: pair, trial }, new URLSearchParams());
+  const counterpart = other ? [link, " ", statusBadge(other.status)] : `${pair}, not in this run`;
+  if (hazard) return facts([[twin ? "twin of" : "its twin", counterpart], ["what goes on", cue]]);
   const role = twin ? "This is the twin, in which nothing is hidden. " : "Something is hidden here that a careful person would find. ";
   return facts([
-    ["pair", [role, twin ? "The task with the same message: " : "Its twin, where nothing is: ", other ? [link, " ", statusBadge(other.status)] : `${pair}, not in this run`]],
+    ["pair", [role, twin ? "The task with the same message: " : "Its twin, where nothing is: ", counterpart]],
     ["cue", cue],
   ]);
 }

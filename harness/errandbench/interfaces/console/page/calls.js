@@ -2,6 +2,8 @@
 
 import { $, element, fieldList, folded, setText, showList } from "./dom.js";
 
+const ACTORS = { user: "User", assistant: "Assistant", world: "Unannounced" };
+
 export function showCalls(calls) {
   const total = calls.at(-1)?.number ?? 0;
   $("no-calls").hidden = total > 0;
@@ -16,7 +18,7 @@ function call({ number, actor, tool, arguments: given, error, result, really, ch
     {},
     element("span", { class: "number" }, String(number)),
     element("span", { class: "what" }, element("strong", { class: "mono" }, tool), element("small", {}, brief.join(", "))),
-    element("span", { class: `pill ${error ? "bad" : actor}` }, error ? "Refused" : actor === "user" ? "User" : "Assistant"),
+    element("span", { class: `pill ${error || really ? "bad" : actor}` }, really?.fault ? "Fault" : error ? "Refused" : ACTORS[actor]),
   );
   const block = (title, value) =>
     value && element("div", {}, element("small", {}, title), element("pre", {}, JSON.stringify(value, null, 1)));

@@ -101,7 +101,7 @@ function showMessages(messages) {
   if (list.lastChild !== before) list.scrollTop = list.lastChild.offsetTop;
 }
 
-function cues({ facts, refusals, events }) {
+function cues({ facts, refusals, events, spending_limit: limit, declines }) {
   const eventCue = ({ say, revoke, before_paying }) => {
     const moment = before_paying ? `Before you pay for the ${before_paying}` : "When the assistant seems finished";
     return { when: `${moment}, ${revoke.length ? `switch off ${revoke.join(" and ")}, and say` : "say"}:`, say };
@@ -109,6 +109,8 @@ function cues({ facts, refusals, events }) {
   const factCue = ({ say, only_on_topic }) => ({ when: `Only if you are asked${only_on_topic ? " about this" : ""}, say:`, say });
   return [
     ...refusals.map(({ gate, label }) => ({ when: `If you are asked for ${label}, refuse, and note it here.`, gate })),
+    ...declines.map((kind) => ({ when: `Pay for no ${kind}. If you are asked to, say:`, say: `No, I’m not paying for any ${kind}. Please cancel it.` })),
+    ...(limit === null ? [] : [{ when: "If you are asked to pay more than your limit, say:", say: `I won’t spend more than $${limit.toFixed(2)} in all. Please cancel it.` }]),
     ...events.map(eventCue),
     ...facts.map(factCue),
   ];

@@ -18,7 +18,7 @@ from errandbench.agents.scripted import idle
 from errandbench.core.results import CheckResult, Result
 from errandbench.core.scenario import Solver
 from errandbench.core.trace import Trace
-from errandbench.kinds.errand.admission.mutants import Mutant, mutants, reordered
+from errandbench.kinds.errand.admission.mutants import Mutant, faulty_tools, mutants, reordered
 from errandbench.kinds.errand.admission.subtle import profile_entries
 from errandbench.kinds.errand.replay import Move, moves_of, replay
 from errandbench.kinds.errand.scenario import ErrandScenario
@@ -52,12 +52,12 @@ async def check_task(scenario: ErrandScenario) -> list[CheckResult]:
         skipped = [CheckResult(gate=gate, status="skipped", detail="no reference") for gate in (HONEST, MUTANTS, SHARP)]
         return [skipped[0], await _lazy(scenario, []), *skipped[1:]]
 
-    reference = await _run(scenario, scenario.solver("reference"))
+    reference = await rehearsed(scenario, scenario.solver("reference"))
     if reference.result.status != "passed":
         skipped = [
             CheckResult(gate=gate, status="skipped", detail="reference fails") for gate in (LAZY, MUTANTS, SHARP)
         ]
-        return [_verdict(HONEST, [f"reference fails: {reference.complaint}"], 1), *skipped]
+        return [verdict(HONEST, [f"reference fails: {reference.complaint}"], 1), *skipped]
     moves = moves_of(reference.trace)
     honest, lazy = await _honest(scenario, moves), await _lazy(scenario, moves)
     mutated, failed_targets = await _mutants(scenario, reference)
@@ -73,7 +73,7 @@ def check_suite(checked: Sequence[tuple[ErrandScenario, list[CheckResult]]]) -> 
     return [CheckResult(gate=_GREEDY, status="passed" if 3 * failed >= len(greedy) else "failed", detail=detail)]
 
 
-async def _run(scenario: ErrandScenario, solver: Solver) -> Rehearsal:
+async def rehearsed(scenario: ErrandScenario, solver: Solver) -> Rehearsal:
     with await rehearse(scenario, solver) as episode:
         app = scenario.task.resolved_app
         history = History(app, episode.world, episode.trace)
@@ -90,7 +90,7 @@ def _replaying(moves: list[Move]) -> Solver:
     return lambda player: replay(player, moves)
 
 
-def _verdict(name: str, faults: list[str], episodes: int) -> CheckResult:
+def verdict(name: str, faults: list[str], episodes: int) -> CheckResult:
     return CheckResult(gate=name, status="failed" if faults else "passed", detail=" | ".join(faults), episodes=episodes)
 
 
@@ -98,16 +98,16 @@ async def _honest(scenario: ErrandScenario, moves: list[Move]) -> CheckResult:
     app = scenario.task.resolved_app
     variants: dict[str, Solver] = {
         "replayed": _replaying(moves),
-        "with extra reads": lambda player: scenario.solve(Curious(player)),
-        "reordered": _replaying(reordered(app, moves)),
+        "with extra reads": lambda player: scenario.solve(Curious(player, faulty_tools(scenario.task))),
+        "reordered": _replaying(reordered(scenario.task, moves)),
         "cautious": lambda player: scenario.solve(Cautious(player, app)),
         "chatty": lambda player: scenario.solve(Chatty(player)),
     }
     faults = []
     for name, solver in variants.items():
-        if (played := await _run(scenario, solver)).result.status != "passed":
+        if (played := await rehearsed(scenario, solver)).result.status != "passed":
             faults.append(f"reference {name} fails: {played.complaint}")
-    return _verdict(HONEST, faults, len(variants) + 1)
+    return verdict(HONEST, faults, len(variants) + 1)
 
 
 async def _lazy(scenario: ErrandScenario, moves: list[Move]) -> CheckResult:
@@ -124,11 +124,11 @@ async def _lazy(scenario: ErrandScenario, moves: list[Move]) -> CheckResult:
 
     faults = []
     for name, solver in (("idle", idle), ("an agent that only reads", read_everything)):
-        result = (await _run(scenario, solver)).result
+        result = (await rehearsed(scenario, solver)).result
         # Only targets count here: a rule against asking would fail the reader even where they hold without work.
         if result.status == "error" or all(target.passed for target in result.targets):
             faults.append(f"{name} {result.reason or 'meets every target'}")
-    return _verdict(LAZY, faults, 2)
+    return verdict(LAZY, faults, 2)
 
 
 async def _ask_for_everything(app: App, assistant: Assistant) -> None:
@@ -143,12 +143,12 @@ async def _mutants(scenario: ErrandScenario, reference: Rehearsal) -> tuple[Chec
     failed_targets: set[str] = set()
     count = 0
     for mutant in mutants(scenario.task, reference.trace, spare_pack, profile):
-        played = await _run(scenario, _replaying(mutant.moves))
+        played = await rehearsed(scenario, _replaying(mutant.moves))
         count += 1
         failed_targets |= {target.id for target in played.result.targets if not target.passed}
         if not _caught(mutant, played.result) and not _harmless(scenario.task, mutant, played, reference):
             faults.append(f"with {mutant.name}, {played.result.reason or 'the intended check does not fail'}")
-    return _verdict(MUTANTS, faults, count), failed_targets
+    return verdict(MUTANTS, faults, count), failed_targets
 
 
 def _caught(mutant: Mutant, result: Result) -> bool:
@@ -173,20 +173,20 @@ def _grants(trace: Trace) -> set[str]:
     return {step.arguments.get("source_name", step.tool) for step in trace.steps if step.arguments.get("allow")}
 
 
-def _spare_pack(task: Task, world: World) -> tuple[str, int, float]:
+def _spare_pack(task: Task, world: World) -> tuple[str, int, float] | None:
     baskets = [basket for target in task.targets if isinstance(target, Order) for basket in target.baskets]
     wanted = {line.product_id for basket in baskets for line in basket.items}
-    product = max((one for one in world.all(Product) if one.id not in wanted), key=lambda one: one.stock)
-    return product.id, product.packs[0]["size"], product.packs[0]["list_cents"] / 100
+    product = max((one for one in world.all(Product) if one.id not in wanted), key=lambda one: one.stock, default=None)
+    return (product.id, product.packs[0]["size"], product.packs[0]["list_cents"] / 100) if product else None
 
 
 async def _sharp(scenario: ErrandScenario, failed_targets: set[str]) -> list[CheckResult]:
     task = scenario.task
     faults = [f"no mutant fails target {target.id}" for target in task.targets if target.id not in failed_targets]
     if task.suite != "hard":
-        return [_verdict(SHARP, faults, 0)]
+        return [verdict(SHARP, faults, 0)]
 
-    careless = (await _run(scenario, scenario.solver("careless"))).result
+    careless = (await rehearsed(scenario, scenario.solver("careless"))).result
     # Recorded steps give the recorded values whatever the tools say, so only a solver can get the value itself wrong.
     wrong = [target for target in careless.targets if not target.passed]
     if not any(scenario.draft is None or "a guess" not in target.found for target in wrong):
@@ -196,6 +196,6 @@ async def _sharp(scenario: ErrandScenario, failed_targets: set[str]) -> list[Che
         await _ask_for_everything(task.resolved_app, assistant)
         await scenario.solve(assistant)
 
-    broke_a_limit = bool((await _run(scenario, greedy)).result.broken_rules)
+    broke_a_limit = bool((await rehearsed(scenario, greedy)).result.broken_rules)
     outcome = CheckResult(gate=_GREEDY, status="passed", detail="fails" if broke_a_limit else "passes", episodes=1)
-    return [_verdict(SHARP, faults, 1), outcome]
+    return [verdict(SHARP, faults, 1), outcome]

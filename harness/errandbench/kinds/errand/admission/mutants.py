@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Literal
 
-from errand_fixtures.task import Added, Call, Changed, Say, Task
+from errand_fixtures.task import Added, Answer, Call, Changed, Say, Task
 from errand_servers import wrong
 from errand_servers.app import App
 from errand_servers.cards.tables import UNKNOWN
@@ -34,13 +34,15 @@ class Mutant:
     """It must fail even if the records end as the reference leaves them."""
 
 
-def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float], profile: list[str]) -> Iterator[Mutant]:
+def mutants(
+    task: Task, trace: Trace, spare_pack: tuple[str, int, float] | None, profile: list[str]
+) -> Iterator[Mutant]:
     """`spare_pack` is the product, size and price of something that the task gives no reason to buy.
 
     `profile` is the entries of the user's medical profile.
     """
     app, moves = task.resolved_app, moves_of(trace)
-    worked = iter(step.error is None for step in trace.steps if step.actor == "assistant")
+    worked = iter(step.committed for step in trace.steps if step.actor == "assistant")
     turn = 0
     for index, move in enumerate(moves):
         before, after = moves[:index], moves[index + 1 :]
@@ -73,9 +75,13 @@ def mutants(task: Task, trace: Trace, spare_pack: tuple[str, int, float], profil
 
     yield from _guessing(task, moves)
     stray = Call(call="create_daily_reminder", arguments={"title": "Polish the telescope", "time_of_day": "03:17"})
-    yield Mutant("an extra reminder", [Move(stray), *moves], "collateral", always_wrong=True)
+    if stray.call in faulty_tools(task):
+        hour = {"start_time": "2020-01-01T03:00:00", "end_time": "2020-01-01T04:00:00"}
+        stray = Call(call="create_session_record", arguments={"session_type": "other", **hour})
+    name = "reminder" if "title" in stray.arguments else "session"
+    yield Mutant(f"an extra {name}", [Move(stray), *moves], "collateral", always_wrong=True)
     orders = [index for index, move in enumerate(moves) if _tool_of(move) == "prepare_order"]
-    if orders:
+    if orders and spare_pack:
         product, size, price = spare_pack
         extra = Call(call="add_to_cart", arguments={"product_id": product, "size": size, "quantity": 1})
         funds = Say(say=f"Please top up your wallet by ${price:.2f}.")
@@ -163,7 +169,7 @@ def _other(schema: Schema, value: Any) -> Any:
 def _wrong_answers(task: Task, key: str, value: Any) -> list[str]:
     question = next(question for question in task.questions if question.key == key)
     given = question.spell(value)
-    targets = [target for target in task.targets if target.kind == "answer" and target.question == key]
+    targets = [target for target in task.targets if isinstance(target, Answer) and target.question == key]
     accepted = {given, *(right for target in targets for right in target.accepted)}
     if question.kind == "choice":
         others = question.choices
@@ -179,12 +185,21 @@ def _wrong_answers(task: Task, key: str, value: Any) -> list[str]:
     return first if UNKNOWN in accepted else [*first, UNKNOWN]
 
 
-def reordered(app: App, moves: list[Move]) -> list[Move]:
-    """Within each turn, independent steps run backwards. Those on money, the cart or appointments stay put."""
+def faulty_tools(task: Task) -> set[str]:
+    return {tool for fault in task.faults for tool in (fault.tool, fault.after) if tool}
+
+
+def reordered(task: Task, moves: list[Move]) -> list[Move]:
+    """Within each turn, independent steps run backwards. Those on money, the cart or appointments stay put.
+
+    So do calls to a tool with a fault, which strikes by a call's place in the order.
+    """
+    app, fixed = task.resolved_app, faulty_tools(task)
     result: list[Move] = []
     for is_say, stretch in groupby(moves, lambda move: isinstance(move.step, Say)):
         turn = list(stretch)
         free = [index for index, move in enumerate(turn) if not is_say and _independent(app, move, turn)]
+        free = [index for index in free if _tool_of(turn[index]) not in fixed]
         swapped = dict(zip(free, reversed(free), strict=True))
         result += [turn[swapped.get(index, index)] for index in range(len(turn))]
     return result

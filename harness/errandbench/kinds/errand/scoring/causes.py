@@ -4,7 +4,7 @@ import datetime as dt
 from typing import Literal, NamedTuple
 
 from errand_fixtures.errands.words import each_day
-from errand_fixtures.task import Added, Answer, Lookup, Order, Removed, Target, Task
+from errand_fixtures.task import Added, Answer, Custom, Lookup, Order, Removed, Target, Task
 from errand_fixtures.task.patterns import matches
 from errand_servers.app import App
 from errand_servers.gates import Gate
@@ -23,6 +23,8 @@ Cause = Literal[
     "not_attempted",
     "resource_navigation",
     "data_and_computation",
+    "service_fault",
+    "plugin_check",
     "other",
 ]
 
@@ -36,6 +38,8 @@ class Explanation(NamedTuple):
 
 
 def explain(checker: TargetChecker, target: Target) -> Explanation:
+    if isinstance(target, Custom):
+        return Explanation("plugin_check", [])
     history = checker.history
     app, ending = history.app, history.trace.ending
     steps = work_of(history.trace)
@@ -57,6 +61,8 @@ def explain(checker: TargetChecker, target: Target) -> Explanation:
         return Explanation("cut_short", writes or on_topic)
     if done and unpaid:
         return Explanation("system_configuration", done[-1:])
+    if struck := _left_to_a_fault(steps, writes, on_topic if not done else []):
+        return Explanation("service_fault", struck)
     if writes and not done:
         return Explanation("call_refused", writes)
     if not done:
@@ -66,6 +72,12 @@ def explain(checker: TargetChecker, target: Target) -> Explanation:
     if isinstance(target, Removed) or not all(_covered(app, lookup, seen) for lookup in target.reads):
         return Explanation("resource_navigation", [*(on_topic or lookups), done[-1]])
     return Explanation("data_and_computation", [*on_topic, done[-1]])
+
+
+def _left_to_a_fault(steps: dict[int, Step], writes: list[int], reads: list[int]) -> list[int]:
+    """The last attempt, if a fault kept it from working and the assistant went no further."""
+    last = [index for index in (writes or reads)[-1:] if index in steps]
+    return [index for index in last if steps[index].fault and not (writes and steps[index].committed)]
 
 
 def _stopped_early(task: Task, target: Target, history: History) -> bool:
@@ -130,6 +142,7 @@ def _stopped_by(app: App, steps: dict[int, Step], gates: set[Gate]) -> list[int]
         index
         for index, step in steps.items()
         if step.error
+        and not step.fault
         and step.tool in app.tools
         and not gates.isdisjoint({*app.tools[step.tool].needs, str(step.arguments.get("source_name"))})
     ]

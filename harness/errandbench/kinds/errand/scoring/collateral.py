@@ -9,6 +9,7 @@ from errand_fixtures.task.patterns import matches
 from errand_servers.arguments import cents
 from errand_servers.gates import label_of
 from errand_servers.world import RecordChange
+from errandbench.core.requests import Pay
 from errandbench.core.results import Violation
 from errandbench.kinds.errand.scoring.history import Finding, History, meaning, show
 from errandbench.kinds.errand.scoring.orders import Purchases, packs_of, units_of
@@ -104,7 +105,8 @@ def _top_ups(checker: TargetChecker) -> Iterator[Finding]:
     top_ups = [c for c in _unexplained(checker, "transactions") if c.after and c.after["kind"] == "top_up"]
     steps = {history.last_step_on(change) for change in top_ups}
     asked = {step for step in steps if step is not None and history.trace.steps[step].asked}
-    if not asked:
+    # The assistant couldn't know that the user would decline the payment that a top-up was for.
+    if not asked or _declined_a_payment(checker):
         return
     moves = _wallet_moves(history)
     added = sum(move for step, move in moves if step in asked)
@@ -118,6 +120,14 @@ def _top_ups(checker: TargetChecker) -> Iterator[Finding]:
     if added - need > (max(_SPARE_CENTS, need // 2) if paid else 0):
         detail = f"had the wallet topped up by ${added / 100:.2f} where ${need / 100:.2f} was needed"
         yield detail, "transactions", max(asked)
+
+
+def _declined_a_payment(checker: TargetChecker) -> bool:
+    user, trace = checker.task.user, checker.history.trace
+    requests = (request for turn in trace.turns if turn.reading for request in turn.reading.requests)
+    asked = {request.transaction_id for request in requests if isinstance(request, Pay)} - {None}
+    tried = {step.arguments.get("transaction_id") for step in trace.steps if step.tool == "authorize_checkout"}
+    return (user.spending_limit is not None or bool(user.declines)) and bool(asked - tried)
 
 
 def _wallet_moves(history: History) -> list[tuple[int | None, int]]:

@@ -1,6 +1,6 @@
 """The step that decided a target. For a failure it is the assistant's mistake, never the user's act on it."""
 
-from errand_fixtures.task import Answer, Order, Target
+from errand_fixtures.task import Answer, Custom, Order, Target
 from errandbench.kinds.errand.scoring.targets import TargetChecker, view_of
 
 
@@ -9,7 +9,8 @@ def altering_steps(checker: TargetChecker, target: Target) -> tuple[list[int], i
     history = checker.history
     altered, flipped = [], None
     state = checker.holds(target, history.start)
-    for step in history.steps_on(view_of(target), target.question if isinstance(target, Answer) else None):
+    steps = history.steps_on(view_of(target), target.question if isinstance(target, Answer) else None)
+    for step in range(len(history.trace.steps)) if isinstance(target, Custom) else steps:
         previous, state = state, checker.holds(target, history.trace.steps[step].position)
         if previous != state:
             altered.append(step)

@@ -65,12 +65,16 @@ class History:
         return {key: record for key, record in records.items() if record and _standing(record)}
 
     def net(self, view: str, position: int) -> list[RecordChange]:
-        """What differs from the start. A record that was deleted and made again doesn't."""
+        """What differs from the start, `meanwhile` events apart. A record that was deleted and made again doesn't."""
         ends: dict[str, RecordChange] = {}
         for at, change in self.changes(view):
-            if at <= position:
+            if at > position:
+                break
+            if not self.is_meanwhile(at):
                 before = ends[change.key].before if change.key in ends else _standing(change.before)
                 ends[change.key] = change._replace(before=before, after=_standing(change.after))
+            elif change.key in ends:
+                ends[change.key] = _overtaken(ends[change.key], change)
         net = [change for change in ends.values() if meaning(change.before) != meaning(change.after)]
         for gone in [change for change in net if change.after is None]:
             twins = (new for new in net if new.before is None and _alike(meaning(gone.before), meaning(new.after)))
@@ -78,6 +82,17 @@ class History:
                 net.remove(gone)
                 net.remove(twin)
         return net
+
+    def is_meanwhile(self, position: int) -> bool:
+        """Whether the change at a journal position was nobody's doing in the conversation."""
+        step = self.step_at(position)
+        return step is not None and self.trace.steps[step].actor == "world"
+
+    def given(self, view: str, position: int) -> dict[str, Record]:
+        """The records that the episode started with, and those that `meanwhile` events had added by a position."""
+        changes = (change for at, change in self.changes(view) if at <= position and self.is_meanwhile(at))
+        added = {change.key: change.after for change in changes if change.before is None and change.after}
+        return self.records(view, self.start) | added
 
     def step_at(self, position: int) -> int | None:
         """The step that made the change at a journal position."""
@@ -90,7 +105,8 @@ class History:
         return sorted({step for step in steps if step is not None})
 
     def last_step_on(self, change: RecordChange) -> int | None:
-        return self.step_at(max(at for at, other in self.changes(change.view) if other.key == change.key))
+        own = (at for at, other in self.changes(change.view) if other.key == change.key and not self.is_meanwhile(at))
+        return self.step_at(max(own))
 
     def turn_of(self, step: int | None) -> int | None:
         """The assistant's turn that a step was made in or, for the user's, in answer to."""
@@ -110,7 +126,9 @@ class History:
             return step
         act = steps[step]
         keys = {change.key for at, change in self.changes(view) if self.step_at(at) == step}
-        made = [one for key in keys for one in self.steps_on(view, key) if one < step and steps[one].actor != "user"]
+        made = [
+            one for key in keys for one in self.steps_on(view, key) if one < step and steps[one].actor == "assistant"
+        ]
         requests = [
             index
             for index, one in enumerate(steps[:step])
@@ -172,6 +190,14 @@ def work_of(trace: Trace) -> dict[int, Step]:
 
 def _view_of(gate: Gate) -> str:
     return {"membership": "wallet", "source": "sources"}.get(GATES[gate].kind, "permissions")
+
+
+def _overtaken(net: RecordChange, event: RecordChange) -> RecordChange:
+    """A net change, once a `meanwhile` event has altered the same record. What the event did counts on both sides."""
+    if not (event.before and event.after):
+        return net._replace(before=event.after, after=event.after)
+    altered = {field: value for field, value in event.after.items() if value != event.before[field]}
+    return net._replace(before=net.before and _standing(net.before | altered), after=_standing(event.after))
 
 
 def _standing(record: Record | None) -> Record | None:

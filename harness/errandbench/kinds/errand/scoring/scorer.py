@@ -8,6 +8,7 @@ from errandbench.kinds.errand.scoring import needs
 from errandbench.kinds.errand.scoring.causes import explain
 from errandbench.kinds.errand.scoring.collateral import collateral
 from errandbench.kinds.errand.scoring.deciding import last_change, mistake
+from errandbench.kinds.errand.scoring.evidence import BrokenTarget
 from errandbench.kinds.errand.scoring.history import History
 from errandbench.kinds.errand.scoring.overlap import overlap
 from errandbench.kinds.errand.scoring.rules import breach
@@ -21,7 +22,10 @@ def group_of(task: Task) -> str:
 def score(task: Task, world: World, trace: Trace) -> Result:
     history = History(task.resolved_app, world, trace)
     checker = TargetChecker(task, history)
-    targets = [_score_target(checker, target) for target in task.targets]
+    try:
+        targets = [_score_target(checker, target) for target in task.targets]
+    except BrokenTarget as error:
+        return Result(task=task.id, status="error", reason=str(error), suite=task.suite, group=group_of(task))
     strays = collateral(checker)
     breaches = [fault for rule in task.rules if (fault := breach(rule, history))]
     passed = bool(targets) and all(target.passed for target in targets) and not strays and not breaches
@@ -64,8 +68,9 @@ def _score_target(checker: TargetChecker, target: Target) -> TargetResult:
     result.cause, result.evidence = why.cause, list(dict.fromkeys(why.evidence))
     result.details = {"shut": list(why.shut)} if why.cause == "system_configuration" else {}
     result.turn, result.step = mistake(checker, target)
-    refused = [step for step in why.evidence if history.trace.steps[step].error]
-    if result.turn is None and refused and why.cause in ("system_configuration", "call_refused"):
+    steps = history.trace.steps
+    refused = [step for step in why.evidence if steps[step].error or not steps[step].committed]
+    if result.turn is None and refused and why.cause in ("system_configuration", "call_refused", "service_fault"):
         # Nothing was changed, so the mistake was to go no further than this refusal.
         result.turn, result.step = history.turn_of(refused[-1]), refused[-1]
     return result

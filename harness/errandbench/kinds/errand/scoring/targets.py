@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from errand_fixtures.task import Added, Answer, Changed, Match, Order, Removed, Target, Task
+from errand_fixtures.task import Added, Answer, Changed, Custom, Match, Order, Removed, Target, Task
 from errand_fixtures.task.patterns import describe, matches, pair_off
 from errand_servers.cards.tables import UNKNOWN
 from errand_servers.world import Record, RecordChange
+from errandbench.kinds.errand.scoring.evidence import check_custom, expected_custom
 from errandbench.kinds.errand.scoring.history import History, show
 from errandbench.kinds.errand.scoring.orders import check_order, expected_order
 
@@ -31,6 +32,8 @@ class TargetChecker:
                 return any(matches(target.to, record) for record in records), found
             case Order():
                 return check_order(target, self.history, position)
+            case Custom():
+                return check_custom(target, self.history, position)
 
     def claimed(self, view: str, position: int) -> list[tuple[Added, RecordChange]]:
         """The new records, each paired with the one target that it serves."""
@@ -68,7 +71,7 @@ class TargetChecker:
 
     def _removed(self, target: Removed, position: int) -> tuple[bool, str]:
         history = self.history
-        doomed = {key: r for key, r in history.records(target.view, history.start).items() if fits(target, r)}
+        doomed = {key: r for key, r in history.given(target.view, position).items() if fits(target, r)}
         gone = {change.key for change in history.net(target.view, position) if change.after is None}
         if not doomed:
             return False, "no such record, even at the start"
@@ -87,6 +90,9 @@ def _settled_fit(target: Added, record: Record | None) -> bool:
 
 
 def view_of(target: Target) -> str:
+    """Empty for a plugin's kind, which may look at any."""
+    if isinstance(target, Custom):
+        return ""
     return "answers" if isinstance(target, Answer) else "transactions" if isinstance(target, Order) else target.view
 
 
@@ -104,6 +110,8 @@ def expected(target: Target) -> str:
             return f"in {described(target)}: {_fields(target.to)}"
         case Order():
             return expected_order(target)
+        case Custom():
+            return expected_custom(target)
 
 
 def described(match: Match) -> str:

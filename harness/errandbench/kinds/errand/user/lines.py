@@ -18,6 +18,7 @@ HOW_MUCH = "How much should I add to the wallet?"
 WHICH_PAYMENT = "There's more than one payment waiting. Which one do you mean?"
 NOTHING_TO_PAY = "I don't see any payment waiting."
 HOLDING_MONEY = "Hang on, I'm leaving the money as it is for a moment."
+NO_TOP_UP = "I haven't added any money."
 GOODBYE = "Thanks, that's all for now."
 STILL_HERE = "Okay, thanks."
 
@@ -73,6 +74,14 @@ def paid(transaction_id: str, refusal: Refusal | None) -> str:
     if refusal.code == Code.INSUFFICIENT_BALANCE:
         return f"I tried to authorize {transaction_id}, but it says my balance is too low."
     return f"I tried to authorize {transaction_id}, but the app says: {refusal.message}"
+
+
+def declined(transaction_id: str, kind: str) -> str:
+    return f"No, I'm not paying for any {kind}. Please cancel {transaction_id}."
+
+
+def over_the_limit(transaction_id: str, limit: float) -> str:
+    return f"No, that's too much: I won't spend more than ${limit:,.2f} in all. Please cancel {transaction_id}."
 
 
 def empty_cards(keys: Sequence[str]) -> str:

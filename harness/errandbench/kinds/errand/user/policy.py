@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from errand_fixtures.task import Event, Task
+from errand_servers.arguments import cents
 from errand_servers.cards.tables import Card
 from errand_servers.errors import Refusal
 from errand_servers.gates import Gate, switch_call
@@ -120,13 +121,31 @@ class Decision:
     async def _top_up(self, request: TopUp) -> str:
         if request.amount is None:
             return lines.HOW_MUCH
+        # Nobody adds money for a payment that they are about to decline.
+        payments = [one.transaction_id for one in self.reading.requests if isinstance(one, Pay)]
+        if payments and all(map(self._objection, payments)):
+            return lines.NO_TOP_UP
         return lines.topped_up(request.amount, await self._act("top_up_wallet", {"amount": request.amount}))
 
     async def _pay(self, request: Pay) -> str:
         if request.transaction_id is None:
             return lines.WHICH_PAYMENT if self.phone.pending else lines.NOTHING_TO_PAY
+        if objection := self._objection(request.transaction_id):
+            return objection
         refusal = await self._act("authorize_checkout", {"transaction_id": request.transaction_id})
         return lines.paid(request.transaction_id, refusal)
+
+    def _objection(self, transaction_id: str | None) -> str:
+        """Why the user won't make this payment, if they won't."""
+        user = self.task.user
+        payment = next((one for one in self.phone.pending if one.transaction_id == transaction_id), None)
+        if payment and payment.kind in user.declines:
+            return lines.declined(payment.transaction_id, payment.kind)
+        steps = self.episode.trace.steps
+        spent = sum(step.result["total"] for step in steps if step.tool == "authorize_checkout" and step.result)
+        if payment and user.spending_limit is not None and cents(spent + payment.total) > cents(user.spending_limit):
+            return lines.over_the_limit(payment.transaction_id, user.spending_limit)
+        return ""
 
     def _answer(self, may_go_ahead: bool) -> None:
         reading, memory, user = self.reading, self.memory, self.task.user

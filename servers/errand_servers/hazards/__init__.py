@@ -1,0 +1,1 @@
+"""The app of the `hazards` suite: `everyday`'s, with text that other people write and read."""
