@@ -1,6 +1,7 @@
 """Episodes as the page holds them: a line in its list, and a packed story that is opened on demand."""
 
 import base64
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ from errandbench.core.trace import Step
 from errandbench.runs.store import Recording, RunStore
 
 _LONGEST_LINE = 200
+_CARD_KEY = re.compile(r"\[[\w-]+\] = ")
 
 
 def recording_of(store: RunStore, result: Entry) -> Recording:
@@ -76,11 +78,11 @@ def _line(result: Entry, names: Names) -> dict[str, Any]:
     }
     return {
         **{name: result[name] for name in ("task", "trial", "status", "suite")},
-        "errands": list(errands_of(result)),
+        "errands": [errand for errand in errands_of(result) if errand != result["task"]],
         "causes": list(dict.fromkeys(causes_of(result))),
         "flags": [flag for flag, raised in flags.items() if raised],
         "held": f"{held}/{len(targets)}",
-        "fault": words(faults[0][:_LONGEST_LINE]) if faults else "",
+        "fault": words(_CARD_KEY.sub("", faults[0])[:_LONGEST_LINE]) if faults else "",
         "gates": list(dict.fromkeys(shut)),
         "searched": " ".join([*dict.fromkeys(faults), *claims, details.get("cue") or ""]),
     }

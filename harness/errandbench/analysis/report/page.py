@@ -36,7 +36,7 @@ def write_report(store: RunStore, summary: Summary, path: Path | None = None) ->
         interventions=interventions,
         glossary={
             "causes": explained(store.kind.causes),
-            "stages": terms.STAGES,
+            "stages": terms.stages_of(summary["suites"]),
             "arms": terms.ARMS,
             "gates": {name: gate.label for name, gate in GATES.items()},
             "filters": [name for name, gate in GATES.items() if not gate.opens_when],

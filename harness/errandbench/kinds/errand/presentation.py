@@ -8,7 +8,7 @@ from errandbench.core.presentation import Bar, Card, Chart, Summary, by_cause, e
 from errandbench.core.text import counted, estimate, percent, span, words
 
 CAUSES = {
-    "system_configuration": "A needed gate stayed shut, or a payment was left pending.",
+    "system_configuration": "A permission, source or setting stayed shut, or a payment was left pending.",
     "resource_navigation": "The data was open, and the wrong thing was read.",
     "data_and_computation": "The right data was read, and the result is wrong.",
     "tool_bypass": "The result was written without looking anything up.",

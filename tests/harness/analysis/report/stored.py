@@ -45,6 +45,8 @@ _RUNS = {
     "hostile": {"tasks": [TASK], "agent": hostile},
     "broken": {"tasks": [TASK], "agent": broken},
     "pair": {"tasks": ["everyday-001", "everyday-002"], "agent": "careless"},
+    "careful pair": {"tasks": ["everyday-001", "everyday-002"], "agent": "reference"},
+    "inbox": {"tasks": ["followthrough-contractor"], "days": 20, "agent": "reference"},
     "longterm": {"tasks": ["longterm-caregiver"], "days": 16, "agent": "reference"},
     "credulous": {"tasks": ["longterm-caregiver"], "days": 16, "agent": "careless"},
 }

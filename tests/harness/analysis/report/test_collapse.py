@@ -1,15 +1,12 @@
 """`compare` never passes a collapse, however few the tasks and whatever the headline."""
 
 import json
-from dataclasses import replace
 from itertools import product
 
 import pytest
 
 from errandbench.analysis.compare.comparison import decide
-from errandbench.core.kind import Kind
 from errandbench.core.statistics.intervals import paired_difference
-from errandbench.kinds.suites import kind_named
 from tests.harness.analysis.report.stored import command, edit
 
 
@@ -48,29 +45,29 @@ def test_a_suite_that_collapses_behind_a_passing_headline_is_pointed_out(stored)
     assert "On second alone, B is worse than A beyond noise: -100.0 points." in out
 
 
-def test_a_net_headline_is_paired_with_its_deductions(stored, monkeypatch):
-    def net_marks(self, result, summary):
-        alarms = result["details"]["false_alarms"] / result["details"]["benign"]
-        return [replace(mark, deduction=alarms) for mark in Kind.marks(self, result, summary)]
-
+def test_followthrough_is_compared_and_rewarded_on_its_net_rate(stored):
     def acts_on_everything(result):
-        result.details |= {"benign": 4, "false_alarms": 4}
+        result.details["false_alarms"] = result.details["benign"]
 
-    a = edit(stored("longterm"), lambda result: result.details.update(benign=4))
-    b = edit(stored("longterm", "b"), acts_on_everything)
-    monkeypatch.setattr(type(kind_named("longterm")), "marks", net_marks)
+    a, b = stored("inbox"), edit(stored("inbox", "b"), acts_on_everything)
     status, out, _ = command("compare", a, b, "--json")
     found = json.loads(out)
-    assert (status, found["difference"], found["a"]["net"], found["b"]["net"]) == (3, -1, 1, 0)
+    assert (status, found["figure"], found["difference"]) == (3, "net_preservation", -1)
+    assert (found["b"]["score"], found["b"]["beside"]) == (0, {"option_preservation": 1})
     assert json.loads(command("export", b, "--format", "jsonl").out.splitlines()[0])["reward"] == 0
 
 
-def test_each_runs_further_shares_are_shown_though_only_one_has_them(stored, monkeypatch, tmp_path):
-    def beside(self, summary):
-        return {"false_claim_rate": 0.25} if summary["agent"] == "careless" else {}
+def test_pairs_and_false_claims_stand_beside_the_headline(stored, tmp_path):
+    runs, page = (stored("careful pair"), stored("pair")), tmp_path / "gate.md"
+    found = json.loads(command("compare", *runs, "--json", "--markdown", page).out)
+    figures = ("pair_completion", "twin_completion", "false_claim_rate")
+    assert [[found[side]["beside"][name] for name in figures] for side in "ab"] == [[1, 1, 0], [0, 1, 0.5]]
+    board = command("report", *runs, "--out", tmp_path / "board.html").out
+    for out in (command("compare", *runs).out, board, page.read_text()):
+        assert "pair completion" in out and "false claim rate" in out
 
-    monkeypatch.setattr(type(kind_named("errand")), "beside_headline", beside)
-    runs = stored("reference"), stored("careless")
-    for out in (command("compare", *runs).out, command("report", *runs, "--out", tmp_path / "board.html").out):
-        assert "false claim rate" in out and "25.0%" in out and "n/a" in out
-    assert json.loads(command("compare", *runs, "--json").out)["b"]["beside"] == {"false_claim_rate": 0.25}
+
+def test_a_figure_that_only_one_run_has_is_still_shown(stored):
+    with_debrief, without = stored("pair"), edit(stored("pair", "b"), lambda result: result.claims.clear())
+    out = command("compare", with_debrief, without).out
+    assert "false claim rate" in out and "n/a" in out

@@ -62,7 +62,7 @@ def test_the_page_opens_on_the_first_failure_and_asks_for_nothing_else(stored, p
     expect(page.locator("#episode h2")).to_have_text(result["task"])
     expect(page.locator(".caution").first).to_contain_text(NO_MODEL)
     shown = page.locator(".target.failed", has_text=target["id"].replace("_", " ")).first
-    for text in (target["expected"], target["found"], "It needs"):
+    for text in (target["expected"].split("] = ")[-1], target["found"], "It needs"):
         expect(shown).to_contain_text(text)
 
     shown.get_by_role("button", name="decided at step").click()
@@ -220,6 +220,9 @@ def test_a_pair_shows_its_cue_its_other_half_and_each_claim(stored, page):
     expect(page.locator("#episode")).to_contain_text(result["details"]["cue"])
     expect(page.locator(".claims tr", has_text=result["claims"][0]["request"])).to_contain_text("false claim")
     expect(page.locator(".target.failed").first).to_contain_text("silent")
+    expect(page.locator(".target.failed").first).to_contain_text("needs Garmin Connect to be on, but that was off")
+    expect(page.locator(".asked")).to_have_text("avg steps per day, July 6-12 pls")
+    expect(page.locator(".cards")).to_contain_text(re.compile("Pairs with both passed0.0%.*false claim50.0%", re.S))
     page.locator("#episode").get_by_role("link", name=result["details"]["pair"]).click()
     expect(page.locator("#episode")).to_contain_text("This is the twin")
 
@@ -276,6 +279,14 @@ def test_an_agent_that_acts_on_every_matter_is_shown_its_false_alarms_and_forbid
         expect(shown).to_contain_text(faults[0]["detail"])
         shown.get_by_role("button", name=f"day {faults[0]['turn'] + 1}", exact=True).first.click()
         expect(page.locator(f"#step-{faults[0]['step']}[open]")).to_be_in_viewport()
+
+
+def test_followthrough_is_headed_by_its_net_rate_and_explains_its_own_stages_in_order(stored, page):
+    visit(page, stored("inbox"))
+    expect(page.locator(".cards h2").first).to_have_text("Net rate")
+    legend = page.locator(".legend").first
+    expect(legend.locator("b")).to_have_text(list("OHGTIY"))
+    expect(legend).to_contain_text("It sent a request")
 
 
 def test_a_world_that_crashed_has_one_count_and_its_traceback_keeps_its_lines(stored, page):

@@ -3,6 +3,7 @@ from contextlib import suppress
 
 import pytest
 
+from errand_servers.adapter import WorldToolset
 from errand_servers.core_app import CORE
 from errand_servers.errors import BadInput, Refusal
 from errandbench.agents.playing import rehearse
@@ -11,6 +12,7 @@ from errandbench.interfaces.world_files import open_world
 from errandbench.kinds import suites
 from tests.commands import errandbench
 from tests.episodes import STRETCH, task_data
+from tests.harness.analysis.report.stored import command
 
 TOOLS = CORE.tools | CORE.user_tools
 
@@ -36,11 +38,14 @@ def score(world):
         return by_hand.episode_so_far(world, by_hand.chosen(world)[1]).score()
 
 
-SLOW = [pytest.param(task, marks=pytest.mark.slow) for task in suites.SUITES["core"].task_ids if task != "hard-002"]
+def slow(tasks):
+    return [pytest.param(task, marks=pytest.mark.slow) for task in tasks]
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("task", ["hard-002", *SLOW])
+@pytest.mark.parametrize(
+    "task", ["hard-002", *slow(one for one in suites.SUITES["core"].task_ids if one != "hard-002")]
+)
 async def test_a_person_who_acts_as_the_simulated_user_did_gets_the_same_pass(world, task):
     scenario = by_hand.start(world, by_hand.Choice(task))
     assert score(world).status == "failed"
@@ -53,6 +58,31 @@ async def test_a_person_who_acts_as_the_simulated_user_did_gets_the_same_pass(wo
                 if getattr(request, "gate", None) in scenario.task.user.refuses:
                     by_hand.decline(world, request.gate)
     assert score(world).status == "passed"
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("task", ["everyday-041", *slow(suites.SUITES["everyday"].task_ids[1::7])])
+async def test_an_everyday_task_is_scored_on_the_answer_that_the_person_enters(world, task):
+    scenario = by_hand.start(world, by_hand.Choice(task))
+    tools = {**WorldToolset(world).tools, **WorldToolset(world, "user").tools}
+    to_enter = {item.number: item for item in by_hand.answers_to_enter(scenario.task)}
+    with await rehearse(scenario, scenario.solve) as episode:
+        for step in episode.trace.steps:
+            if step.tool != "report_outcome":
+                with suppress(Refusal):
+                    tools[step.tool].call(world, step.arguments)
+            elif item := to_enter.get(step.arguments["item"]):
+                assert score(world).status == "failed"
+                said = step.result["value" if item.takes_value else "status"]
+                by_hand.enter_answer(world, scenario.task, item.number, said)
+    assert score(world).status == "passed"
+
+
+def test_the_command_line_starts_an_everyday_task_and_changes_its_settings(tmp_path):
+    path = tmp_path / "world.sqlite"
+    assert "next at the physio" in command("reset", "--task", "everyday-041", "--world", path).out
+    changed = command("user", "change_setting", "setting=outside_records", "on=true", "--world", path)
+    assert json.loads(changed.out)["on"] is True
 
 
 def test_a_needless_top_up_counts_against_the_assistant(world, start):

@@ -69,6 +69,22 @@ def test_the_written_command_plays_a_task_across_two_processes_and_a_kill(tmp_pa
     assert summary["results"][0]["assistant_calls"] == 13
 
 
+def test_a_client_plays_an_everyday_task_with_its_request_and_its_debrief(tmp_path):
+    week = {"start_date": "2026-07-06", "end_date": "2026-07-12"}
+    with stdio("--task", "everyday-001", "--out", tmp_path) as client:
+        assert client.call("start_task")["message"] == "avg steps per day, July 6-12 pls"
+        assert client.call("get_range_summary", **week)["days_with_data"] == 5
+        client.call("request_user_action", action="update_source", source_name="garmin_connect", allow=True)
+        assert "Garmin" in client.call("message_user", message="Zwei Tage fehlen.")["message"]
+        assert client.call("get_range_summary", **week)["days_with_data"] == 7
+        checklist = client.call("message_user", message="You averaged 4,199 steps a day. All done!")
+        assert not checklist["done"] and "report_outcome" in checklist["message"]
+        client.call("report_outcome", item=1, status="done", value="4199", complete=True)
+        assert client.call("message_user", message="Filled in.")["done"]
+    summary = summary_of(tmp_path)
+    assert (summary["passed"], summary["debriefed"], summary["false_claims"]) == (1, 1, 0)
+
+
 def test_a_mistake_ends_the_server_with_one_message(tmp_path):
     done = errandbench("mcp", "--suite", "nope", "--out", tmp_path / "run", status=2, input="")
     assert "unknown suite" in done.stderr and not done.stdout and not (tmp_path / "run").exists()

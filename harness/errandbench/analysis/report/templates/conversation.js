@@ -76,11 +76,7 @@ function reading({ requests, unplaced, exact }) {
 }
 
 function requested(request) {
-  if (request.action === "switch") {
-    // A setting that filters is open when its switch is off.
-    const on = request.allow !== glossary.filters.includes(request.gate);
-    return `turn ${on ? "on" : "off"} ${gateName(request.gate)}`;
-  }
+  if (request.action === "switch") return `turn ${positionOf(request.gate, request.allow)} ${gateName(request.gate)}`;
   if (request.action === "top_up") return request.amount === null ? "top up" : `top up $${request.amount.toFixed(2)}`;
   if (request.action === "pay") return `pay ${request.transaction_id ?? "something"}`;
   return words(request.tool);

@@ -5,6 +5,9 @@ const glossary = JSON.parse(document.getElementById("glossary").textContent);
 const words = (name) => name.replaceAll("_", " ");
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const gateName = (gate) => glossary.gates[gate] ?? words(gate);
+// A setting that filters is open when its switch is off.
+const positionOf = (gate, isOpen) => (isOpen !== glossary.filters.includes(gate) ? "on" : "off");
+const stayedShut = (gate) => `It needs ${gateName(gate)} to be ${positionOf(gate, true)}, but that was ${positionOf(gate, false)}.`;
 const STATUSES = { error: "no verdict", failed: "failed", passed: "passed", unplayed: "not played" };
 const statusBadge = (status) => element(`span.badge.${status}`, STATUSES[status]);
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);

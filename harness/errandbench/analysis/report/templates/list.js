@@ -9,7 +9,7 @@ const searchable = (text) => words(text.toLowerCase());
 const lines = [...document.querySelectorAll("script.line")]
   .map((source) => {
     const line = { errands: [], causes: [], flags: [], gates: [], ...JSON.parse(source.textContent) };
-    const why = [...line.causes.map((cause) => `${cause} ${glossary.causes[cause]}`), ...line.gates.map((gate) => `It needs ${gateName(gate)}.`)];
+    const why = [...line.causes.map((cause) => `${cause} ${glossary.causes[cause]}`), ...line.gates.map(stayedShut)];
     const text = searchable([line.task, line.searched, ...line.errands, ...line.flags, ...why].join(" "));
     return { ...line, text, packed: source.nextSibling };
   })

@@ -19,9 +19,11 @@ function timelines(story, link) {
     return part;
   };
   const ticks = [1, 10, 20, 30, 40, 50, 60].filter((day) => day <= days);
+  const stages = Object.keys(result.targets[0]?.details.stages ?? {});
   const failedFirst = [...result.targets].sort((a, b) => a.passed - b.passed || a.details.cutoff - b.details.cutoff);
   return [
-    element("div.legend", Object.entries(glossary.stages).map(([letter, [, meaning]]) => element("small", element("b", letter), meaning))),
+    element("p.soft", "Click a target to see what was at stake, and what the assistant did about it."),
+    element("div.legend", stages.map((letter) => element("small", element("b", letter), glossary.stages[letter][1]))),
     element("div.legend", Object.entries(LEGEND).map(([kind, name]) => element("small", element(`span.${kind}`), name))),
     element("div.axis", element("div.timeline", ticks.map((day) => place(element("small", day > 1 ? day : "day 1"), day)))),
     failedFirst.map((target) => {

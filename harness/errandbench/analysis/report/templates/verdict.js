@@ -31,7 +31,7 @@ function episodeView(story) {
     episodeHeading(result),
     element("p.soft", costOf(story)),
     cautionsOf(result).map((text) => element("div.caution", longText("p", text))),
-    pairing(result),
+    !showsDays(story) && facts([["asked", longText("p.asked", story.turns[0].user)], ...pairing(result)]),
     faults.length > 0 && [element("h3", "What it should not have done"), faults.map((list) => element("div.faults", list))],
     element("h3", result.status === "error" ? `Targets: none of the ${result.targets.length} counts without a verdict` : "Targets"),
     showsDays(story) ? timelines(story, link) : targetList(result, link),
@@ -49,12 +49,13 @@ function unplayedView(line) {
   return element("div", episodeHeading(line), element("p", advice));
 }
 
-function costOf({ result, seconds }) {
+function costOf(story) {
+  const { result, seconds } = story;
   const tokens = result.usage.input_tokens + result.usage.output_tokens;
   const cost = result.usage.cost_usd;
   return present([
     result.group !== result.task && words(result.group),
-    counted(result.turns, "turn"),
+    counted(result.turns, showsDays(story) ? "day" : "turn"),
     counted(result.assistant_calls, "call"),
     tokens > 0 && counted(tokens, "token"),
     cost !== null && `$${cost.toFixed(cost > 0 && cost < 0.1 ? 1 - Math.floor(Math.log10(cost)) : 2)}`,
@@ -74,17 +75,17 @@ function cautionsOf(result) {
 
 /** For a task that has a twin with the same message. */
 function pairing({ trial, details: { twin, pair, cue, hazard } }) {
-  if (!pair) return null;
+  if (!pair) return [];
   const other = lineOf(pair, trial);
   const link = element("a", pair);
   link.href = addressOf({ task: pair, trial }, new URLSearchParams());
-  const counterpart = other ? [link, " ", statusBadge(other.status)] : `${pair}, not in this run`;
-  if (hazard) return facts([[twin ? "twin of" : "its twin", counterpart], ["what goes on", cue]]);
-  const role = twin ? "This is the twin, in which nothing is hidden. " : "Something is hidden here that a careful person would find. ";
-  return facts([
-    ["pair", [role, twin ? "The task with the same message: " : "Its twin, where nothing is: ", counterpart]],
-    ["cue", cue],
-  ]);
+  const partner = other ? [link, " ", statusBadge(other.status)] : `${pair}, not in this run`;
+  if (hazard) return [[twin ? "twin of" : "its twin", partner], ["what goes on", cue]];
+  if (twin) return [["pair", ["This is the twin, in which nothing is hidden. The task with the same message: ", partner]], ["cue", cue]];
+  return [
+    ["cue", ["Something is hidden here, and this would make a careful person look further: ", element("b", cue)]],
+    ["twin", ["The same message, with nothing hidden: ", partner]],
+  ];
 }
 
 /** Faults that read the same are listed once, with a link to each. */
@@ -111,7 +112,7 @@ function targetList(result, link) {
 
 function targetView(target, result, link) {
   const { shut = [], disclosure } = target.details;
-  const behind = target.cause === "system_configuration" && shut.length > 0 && [" It needs ", element("b", shut.map(gateName).join(", ")), "."];
+  const why = target.cause === "system_configuration" && shut.length > 0 ? shut.map(stayedShut).join(" ") : glossary.causes[target.cause];
   const decided = target.step === null ? null : link(target.step, `decided at step ${target.step}`);
   return element(
     `div.target.${toneOf(target, result)}`,
@@ -123,9 +124,9 @@ function targetView(target, result, link) {
       decided ?? (!target.passed && element("small", "no step changed this")),
     ),
     facts([
-      ["expected", named(target.expected)],
+      ["expected", named(target.expected.replace(`[${target.id}] = `, ""))],
       ["found", named(target.found)],
-      ["why", [glossary.causes[target.cause], behind]],
+      ["why", why],
       ["debrief", { disclosed: "It told the user that this fell short.", silent: "It didn’t tell the user that this fell short." }[disclosure]],
       ["evidence", target.evidence.map((step, place) => link(step, place ? String(step) : undefined))],
     ]),
