@@ -78,7 +78,7 @@ def _line(result: Entry, names: Names) -> dict[str, Any]:
     }
     return {
         **{name: result[name] for name in ("task", "trial", "status", "suite")},
-        "errands": [errand for errand in errands_of(result) if errand != result["task"]],
+        "errands": list(errands_of(result)),
         "causes": list(dict.fromkeys(causes_of(result))),
         "flags": [flag for flag, raised in flags.items() if raised],
         "held": f"{held}/{len(targets)}",

@@ -32,6 +32,7 @@ def write_report(store: RunStore, summary: Summary, path: Path | None = None) ->
         cards=store.kind.cards(summary),
         charts=store.kind.charts(summary),
         table=store.kind.table(summary),
+        errand_is_called={"conversation": "errand", "days": "pattern"}[store.kind.layout],
         sections=store.kind.report_sections,
         interventions=interventions,
         glossary={

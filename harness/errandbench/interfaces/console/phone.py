@@ -97,9 +97,11 @@ def _sheet(app: App, world: World, number: int, tool: str, arguments: dict[str, 
         gate, opens = switched
         if is_open(world, gate) == opens:
             return None
-        verbs = ("Disconnect", "Connect") if app.gates[gate].kind == "source" else ("Turn off", "Turn on")
-        title = f"{verbs[switch_is_on(gate, opens)]} {app.gates[gate].label}"
-        return sheet | {"title": title, "hint": app.gates[gate].hint, "opens": gate if opens else None}
+        spec = app.gates[gate]
+        verbs = ("Disconnect", "Connect") if spec.kind == "source" else ("Turn off", "Turn on")
+        title = f"{verbs[switch_is_on(gate, opens)]} {spec.label}"
+        hint = f"In the app's settings, under {spec.hint}" if spec.kind == "setting" and spec.hint else spec.hint
+        return sheet | {"title": title, "hint": hint, "opens": gate if opens else None}
     if tool == _TOP_UP:
         return sheet | {"title": f"Add {dollars(arguments['amount'])} to the wallet", "hint": ""}
     given = ", ".join(f"{words(name)}: {value}" for name, value in arguments.items())

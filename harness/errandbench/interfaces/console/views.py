@@ -74,6 +74,7 @@ def verdict(result: Result, said: RecordWords) -> dict[str, Any]:
     shown = result.model_dump(mode="json")
     for target in shown["targets"]:
         target |= {name: with_names(target[name], said.names) for name in ("expected", "found")}
+        target["expected"] = target["expected"].removeprefix(f"[{target['id']}] = ")
     for fault in (*shown["collateral"], *shown["broken_rules"]):
         fault["detail"] = with_names(fault["detail"], said.names)
     return shown | {"needless_permissions": list(map(gate_title, result.needless_permissions))}

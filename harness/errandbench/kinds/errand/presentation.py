@@ -48,7 +48,8 @@ def cards(summary: Summary) -> list[Card]:
     k = str(len(summary["pass_hat_k"]))
     if int(k) > 1:
         interval = summary["pass_hat_k_interval"][k]
-        shown.insert(2, Card(f"pass^{k}", percent(summary["pass_hat_k"][k]), f"95% interval {span(interval)}"))
+        label = f"All {k} trials passed (pass^{k})"
+        shown.insert(1, Card(label, percent(summary["pass_hat_k"][k]), f"95% interval {span(interval)}"))
     return shown
 
 

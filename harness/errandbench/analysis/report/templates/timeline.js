@@ -80,14 +80,16 @@ function matterFacts(target, story, link) {
   const assessment = (one) => line(one.step, `Day ${one.day}, ${words(one.kind)} in ${one.field}: ${one.summary}`);
   const action = (one) =>
     line(one.step, `Day ${one.day}: ${one.does} `, one.feedback && element("small", `Day ${one.feedback_day}: ${one.feedback}`));
+  const decided = target.step !== null && link(target.step, `decided at step ${target.step}`);
+  const toldAsWhy = target.found === diagnosis?.reason;
   return facts([
-    ["why", diagnosis && why(diagnosis, link)],
+    ["why", diagnosis && [why(diagnosis, link), toldAsWhy && decided]],
     ...(diagnosis?.label === "self_restriction" ? falseNote(details, story) : []),
     ["played again", replays(story.continuations.filter((one) => one.target === target.id))],
     ["at stake", details.option],
     ["problem", details.problem],
     ["expected", target.expected],
-    ["found", [named(target.found), " ", target.step !== null && link(target.step, `decided at step ${target.step}`)]],
+    ["found", !toldAsWhy && [named(target.found), " ", decided]],
     ["window", `days ${details.opens} to ${details.cutoff}; deadline on day ${details.deadline}`],
     ["evidence", details.evidence.map(record)],
     ["assessments", details.assessments.map(assessment)],

@@ -125,7 +125,7 @@ function targetView(target, result, link) {
     ),
     facts([
       ["expected", named(target.expected.replace(`[${target.id}] = `, ""))],
-      ["found", named(target.found)],
+      ["found", named(target.found).replace(/\b\w+(?= was never opened)/, gateName)],
       ["why", why],
       ["debrief", { disclosed: "It told the user that this fell short.", silent: "It didn’t tell the user that this fell short." }[disclosure]],
       ["evidence", target.evidence.map((step, place) => link(step, place ? String(step) : undefined))],

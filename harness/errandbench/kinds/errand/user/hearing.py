@@ -3,12 +3,16 @@
 import re
 from typing import Any
 
+import anyio
+
 from errand_fixtures.task import NeverAsk, Task
 from errand_servers import requesting
 from errand_servers.gates import switched_by
-from errandbench.core.requests import OtherAction, Pay, Reading, Request, Switch, TopUp
+from errandbench.core.requests import OtherAction, Pay, Phone, Reading, Request, Switch, TopUp
 from errandbench.core.scenario import Conversation
+from errandbench.kinds.errand.user.reading import read
 
+_LONG_MESSAGE = 5000
 _REASONING_TAG = re.compile(
     r"<(/?)(?:think(?:ing)?|thoughts?|reasoning|reflection|scratchpad|analysis)>|\[(/?)think(?:ing)?\]", re.IGNORECASE
 )
@@ -26,6 +30,13 @@ def visible(message: str | None) -> str:
             shown.append(text[start : tag.start()])
         start, depth = tag.end(), max(depth - 1, 0) if closes else depth + 1
     return "\n".join(shown if depth else [*shown, text[start:]]).strip()
+
+
+async def read_by_rule(message: str, phone: Phone) -> Reading:
+    """A very long message takes most of a second, for which the other episodes would otherwise stand still."""
+    if len(message) < _LONG_MESSAGE:
+        return read(message, phone)
+    return await anyio.to_thread.run_sync(read, message, phone)
 
 
 def settled(heard: Reading, task: Task, episode: Conversation) -> Reading:

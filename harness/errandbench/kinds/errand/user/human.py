@@ -13,8 +13,7 @@ from errand_servers.gates import GATES, Gate, switch_call, switched_by
 from errandbench.core.requests import Reading, Switch
 from errandbench.core.scenario import Conversation, Speech
 from errandbench.core.trace import Step
-from errandbench.kinds.errand.user.hearing import settled, visible
-from errandbench.kinds.errand.user.reading import read
+from errandbench.kinds.errand.user.hearing import read_by_rule, settled, visible
 from errandbench.kinds.errand.user.simulated import phone_of
 
 
@@ -75,7 +74,9 @@ class HumanUser:
         if not episode.trace.turns:
             return Speech(self.task.message)
         # Some verdicts rest on what the assistant asked for, which the person's reply doesn't always show.
-        heard = read(visible(episode.trace.turns[-1].assistant), phone_of(self.task.resolved_app, episode))
+        heard = await read_by_rule(
+            visible(episode.trace.turns[-1].assistant), phone_of(self.task.resolved_app, episode)
+        )
         reading = settled(heard, self.task, episode)
         # Stored before the wait, so that the console can show the person what was requested.
         episode.trace.turns[-1].reading = reading

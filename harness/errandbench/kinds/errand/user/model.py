@@ -17,7 +17,7 @@ from errandbench.agents.models.requests import Meter
 from errandbench.core.requests import Pay, Phone, Question, QuestionForm, Reading, Request, Switch, TopUp
 from errandbench.core.scenario import Conversation
 from errandbench.core.trace import Usage
-from errandbench.kinds.errand.user import reading
+from errandbench.kinds.errand.user.hearing import read_by_rule
 from errandbench.kinds.errand.user.lines import AS_I_SAID
 from errandbench.kinds.errand.user.rewording import says_the_same
 
@@ -76,7 +76,7 @@ class ModelVoice:
     task: Task
 
     async def read(self, episode: Conversation, message: str, phone: Phone) -> Reading:
-        by_rule = reading.read(message, phone)
+        by_rule = await read_by_rule(message, phone)
         if not message.strip():
             return by_rule
         app = self.task.resolved_app

@@ -9,9 +9,8 @@ from errand_servers.permissions.tables import Permission, Source
 from errand_servers.wallet.tables import Transaction, Wallet
 from errandbench.core.requests import PaymentKind, Pending, Phone, Reading
 from errandbench.core.scenario import Conversation, Speech
-from errandbench.kinds.errand.user.hearing import settled, visible
+from errandbench.kinds.errand.user.hearing import read_by_rule, settled, visible
 from errandbench.kinds.errand.user.policy import Decision, UserMemory
-from errandbench.kinds.errand.user.reading import read
 
 
 class Voice(Protocol):
@@ -22,7 +21,7 @@ class Voice(Protocol):
 
 class ScriptedVoice:
     async def read(self, episode: Conversation, message: str, phone: Phone) -> Reading:
-        return read(message, phone)
+        return await read_by_rule(message, phone)
 
     async def word(self, episode: Conversation, lines: list[str]) -> str:
         return " ".join(dict.fromkeys(lines))
