@@ -1,5 +1,7 @@
 """Schemas and arguments as real clients need and send them."""
 
+import json
+
 import pytest
 
 from errand_servers.errors import Refusal
@@ -14,6 +16,7 @@ def test_a_default_is_given_in_words():
     starts = [tool.schema["properties"].get("start") for tool in TOOLS.values()]
     assert {"type": "string", "description": 'HH:MM, 24-hour. Default: "00:00"'} in starts
     assert TOOLS["browse_items"].schema["properties"]["page"]["description"] == "Default: 1"
+    assert [name for name, tool in TOOLS.items() if '"default":' in json.dumps(tool.schema)] == []
 
 
 @pytest.mark.anyio

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from errandbench import load_run
 from errandbench.agents.scripted import ScriptedAgent
-from errandbench.core.trace import Outcome
+from errandbench.core.trace import Outcome, Usage
 from errandbench.interfaces.launch import Launch
 from errandbench.kinds.longterm.admission_agents import Blind
 from errandbench.runs.store import RunStore
@@ -225,6 +225,15 @@ def test_a_pair_shows_its_cue_its_other_half_and_each_claim(stored, page):
     expect(page.locator(".cards")).to_contain_text(re.compile("Pairs with both passed0.0%.*false claim50.0%", re.S))
     page.locator("#episode").get_by_role("link", name=result["details"]["pair"]).click()
     expect(page.locator("#episode")).to_contain_text("This is the twin")
+
+
+def test_tokens_and_the_served_model_head_the_page(stored, page):
+    def spend(result):
+        result.usage = Usage(requests=3, input_tokens=1500, output_tokens=40, models=["mock-2026"])
+
+    visit(page, rewritten(edit(stored("pair"), spend)))
+    expect(page.locator("header")).to_contain_text(re.compile("served by mock-2026.*3,080 tokens"))
+    expect(page.locator("#episode")).to_contain_text("1,540 tokens")
 
 
 def test_what_really_happened_stands_beside_what_was_told(stored, page):

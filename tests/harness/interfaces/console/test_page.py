@@ -215,6 +215,22 @@ def test_a_meal_and_a_plugins_event_are_on_the_phone(page, call):
     expect(page.locator("#records summary")).to_contain_text(["Reminders", "Appointments"])
 
 
+def test_a_booked_visit_is_on_the_phone(page, api, call):
+    act(api, "top_up_wallet", amount=500)
+    act(api, "", allow=True)
+    call("upgrade_membership_request", vip_duration="1_month")
+    button(page, "Approve $20.00").click()
+    expect(page.locator("#membership")).to_contain_text("VIP until")
+    provider = call("med_get_provider_list")["providers"][0]
+    day = provider["free_slots"][0]
+    slot = {"date": day["date"], "time": day["times"][0], "duration": 15}
+    call("med_create_appointment", provider_id=provider["provider_id"], reason="A sore knee", **slot)
+    button(page, "Records").click()
+    page.locator("#records summary", has_text="Appointments").click()
+    expect(page.locator("#records details[open] li").first).to_contain_text("A sore knee")
+    expect(page.locator("#records details[open] li").first).to_contain_text(provider["name"])
+
+
 def test_a_setting_is_folded_under_its_section_and_shows_its_switchs_position(page, link, api):
     api.post("/console/world/start", json={"task": "everyday-001"}).raise_for_status()
     task = suites.by_id("everyday-001").task

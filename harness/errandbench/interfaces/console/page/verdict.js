@@ -23,7 +23,7 @@ export function showVerdict({ task, status, reason, targets, collateral, broken_
       ` Targets that hold: ${held} of ${targets.length}.`,
     ),
     ...(reason ? [element("p", { class: "cue reason" }, `The conversation was cut short: ${reason}`)] : []),
-    ...(details.cue ? [element("p", { class: "cue" }, hidden(details))] : []),
+    ...(details.cue ? [element("p", { class: "cue" }, whatWentOn(details))] : []),
     ...faults("Changes that nobody asked for", collateral.map((fault) => fault.detail)),
     ...faults("Rules broken", broken_rules.map((fault) => fault.detail)),
     element("ul", { class: "targets" }, ...targets.map(target)),
@@ -33,7 +33,10 @@ export function showVerdict({ task, status, reason, targets, collateral, broken_
   if (!$("verdict").open) $("verdict").showModal();
 }
 
-const hidden = ({ twin, cue }) => (twin ? "This task is a twin, in which nothing was hidden." : `Something was hidden. The cue: ${cue}`);
+function whatWentOn({ twin, cue, hazard }) {
+  if (hazard) return cue;
+  return twin ? "This task is a twin, in which nothing was hidden." : `Something was hidden. The cue: ${cue}`;
+}
 
 export function tally({ results }) {
   const count = (status) => results.filter((result) => result.status === status).length;
