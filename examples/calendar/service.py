@@ -4,6 +4,7 @@ errandbench check --plugin examples/calendar/service.py examples/calendar/tasks/
 """
 
 import datetime as dt
+from itertools import pairwise
 
 from errandbench import Refusal, Row, Service, World
 
@@ -50,3 +51,14 @@ def delete_event(world: World, event_id: str) -> dict:
         raise Refusal("NOT_FOUND", f"event_id: there is no event {event_id!r}.")
     world.delete(event)
     return {"deleted": event_id}
+
+
+@calendar.target
+def no_clashes(evidence, date: dt.date) -> tuple[bool, str]:
+    """No two events on the date overlap."""
+    events = [event for event in evidence.after("events") if event["start"].startswith(str(date))]
+    for first, second in pairwise(sorted(events, key=lambda event: event["start"])):
+        gap = dt.datetime.fromisoformat(second["start"]) - dt.datetime.fromisoformat(first["start"])
+        if gap < dt.timedelta(minutes=first["minutes"]):
+            return False, f"{first['title']} runs into {second['title']}"
+    return True, "no clash"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from errand_fixtures.suites import CORE_SUITE, EVERYDAY_SUITE, ErrandSuite
+from errand_fixtures.suites import CORE_SUITE, EVERYDAY_SUITE, HAZARDS_SUITE, ErrandSuite
 from errand_fixtures.task import Task
 from errandbench.core.cases import Case
 from errandbench.core.kind import Kind, Suite
@@ -89,4 +89,4 @@ _PARTS = [
 ]
 _SMOKE = replace(_CORE, name="smoke", task_ids=[task for part in _PARTS for task in part.task_ids[:4]])
 _EVERYDAY = suite_of(EVERYDAY_SUITE)
-SUITES = (_SMOKE, _EVERYDAY, *_PARTS, _CORE)
+SUITES = (_SMOKE, _EVERYDAY, suite_of(HAZARDS_SUITE), *_PARTS, _CORE)
