@@ -217,7 +217,7 @@ def test_a_meal_and_a_plugins_event_are_on_the_phone(page, call):
 
 def test_a_booked_visit_is_on_the_phone(page, api, call):
     act(api, "top_up_wallet", amount=500)
-    act(api, "", allow=True)
+    act(api, "set_med_assistant_permission", allow=True)
     call("upgrade_membership_request", vip_duration="1_month")
     button(page, "Approve $20.00").click()
     expect(page.locator("#membership")).to_contain_text("VIP until")
