@@ -50,6 +50,11 @@ def find(choice: Choice) -> ErrandScenario:
     scenario = suites.as_errand(suites.find(*choice))
     if scenario is None:
         raise BadInput(f"{choice.task} has no user for a person to play; use `errandbench run --task {choice.task}`")
+    if scenario.task.faults or scenario.task.meanwhile:
+        raise BadInput(
+            f"{choice.task} has services that fail or records that change midway, which a world file can't act out; "
+            f"use `errandbench run --task {choice.task} --user human`"
+        )
     return scenario
 
 

@@ -85,6 +85,12 @@ def test_the_command_line_starts_an_everyday_task_and_changes_its_settings(tmp_p
     assert json.loads(changed.out)["on"] is True
 
 
+def test_a_task_whose_faults_would_never_strike_is_refused(world):
+    tasks = (suites.by_id(name).task for name in suites.SUITES["hazards"].task_ids)
+    with pytest.raises(BadInput, match="--user human"):
+        by_hand.start(world, by_hand.Choice(next(task.id for task in tasks if task.faults)))
+
+
 def test_a_needless_top_up_counts_against_the_assistant(world, start):
     start(STRETCH)
     assert score(world).status == "passed"
