@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test test-clients test-image lint bench test-ray test-slow test-browser
+.PHONY: run test test-clients test-adapters test-image lint bench test-ray test-slow test-browser
 
 run: .venv/.installed
 	$(BIN)/errandbench run $(ARGS)
@@ -30,6 +30,9 @@ test-browser: .venv/.installed-dev
 
 test-clients: .venv/.installed-dev
 	tests/clients/run $(ARGS)
+
+test-adapters: .venv/.installed-dev
+	tests/adapters/run $(ARGS)
 
 test-image: .venv/.installed-dev
 	$(PYTEST) -m image tests/image $(ARGS)

@@ -4,15 +4,20 @@ Values are copied on the way in and out, as a wire would copy them, so that no c
 """
 
 import json
+from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from errand_fixtures.playground import PLAYGROUND
 from errand_servers.errors import BadInput, Refusal
 from errand_servers.registry import UnknownTool
 from errandbench.core.episode import Episode
 from errandbench.core.results import Result
+from errandbench.core.scenario import Scenario
 from errandbench.core.settings import Settings
+from errandbench.kinds import suites
 from errandbench.runs.options import RunOptions
 
 
@@ -23,6 +28,15 @@ def options_of(settings: dict[str, Any], **choices: Any) -> RunOptions:
     if settings.get("user") == "human":
         raise BadInput("a human user needs the console: use `errandbench run` or `errandbench serve`")
     return RunOptions.of({name: value for name, value in (settings | choices).items() if value is not None})
+
+
+def built_in(task_id: str, seed: int, days: int | None) -> Scenario:
+    # The playground has whichever plugins are loaded now.
+    return (suites.by_id if task_id.lower() == PLAYGROUND.id else _generated)(task_id, seed, days)
+
+
+_generated = lru_cache(maxsize=512)(suites.by_id)
+"""Generating a task, and recording its reference for the first score, costs more than playing it."""
 
 
 async def list_tools(episode: Episode) -> list[dict[str, Any]]:
@@ -51,3 +65,10 @@ async def call_tool(episode: Episode, name: str, arguments: dict[str, Any]) -> d
 async def score(episode: Episode) -> Result:
     await episode.scenario.complete()
     return episode.score()
+
+
+def reward(kind: str, result: Result) -> float:
+    """The headline figure of a run of this one episode: for an errand, 1 if it passed and otherwise 0."""
+    of_kind, entry = suites.kind_named(kind), result.model_dump(mode="json")
+    marks = of_kind.marks(entry, {"headline": of_kind.headline(result.suite), "results": [entry]})
+    return fmean([mark.value for mark in marks] or [0])

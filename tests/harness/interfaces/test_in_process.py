@@ -120,6 +120,7 @@ sys.exit(child.exitcode)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
 def test_a_script_that_leaves_episodes_open_exits_and_so_does_its_forked_child():
     done = subprocess.run([sys.executable, "-c", LEFT_OPEN, REMINDER], cwd=ROOT, capture_output=True, timeout=120)

@@ -2,10 +2,12 @@
 
 import os
 import secrets
+from importlib.util import find_spec
 from typing import Annotated
 
 from typer import Option
 
+from errand_servers.errors import BadInput
 from errandbench.interfaces.cli.terminal import Plugins, load_plugins
 from errandbench.interfaces.cli.worlds import WorldFile
 
@@ -23,15 +25,19 @@ def serve(
     debrief: Annotated[bool, Option("--debrief", help="As for run.")] = False,
     max_episodes: Annotated[int, Option(min=1, help="The most live episodes to hold.")] = 2000,
     idle_timeout: Annotated[float, Option(min=0.1, help="Seconds after which an unused episode is freed.")] = 14400,
+    openenv: Annotated[bool, Option("--openenv", help="Also serve an OpenEnv environment, at /api/openenv.")] = False,
     plugins: Plugins = None,
 ) -> None:
     """Serve the HTTP API, the MCP endpoints and the console."""
+    if openenv and find_spec("websockets") is None:
+        raise BadInput("--openenv needs the openenv extra: pip install '.[openenv]' in a clone")
     load_plugins(plugins)
     from errand_servers.adapter import WorldToolset
     from errandbench.interfaces.cli.stopping import run_until_stopped
     from errandbench.interfaces.console import Console, link_to, page_routes
     from errandbench.interfaces.http.api import Api
     from errandbench.interfaces.http.episodes import LiveEpisodes
+    from errandbench.interfaces.http.openenv import openenv_route
     from errandbench.kinds import suites
     from errandbench.runs.hosting.endpoints import Endpoints
     from errandbench.runs.hosting.server import Address, serving
@@ -48,7 +54,8 @@ def serve(
         endpoints = Endpoints(address.url)
         episodes = LiveEpisodes(endpoints, max_episodes, idle_timeout)
         console = Console.of_world(world, episodes.all)
-        routes = [*Api(episodes, settings, address.public_url).routes(token, *console.routes), *page_routes()]
+        api = Api(episodes, settings, address.public_url)
+        routes = [*api.routes(token, *console.routes, *([openenv_route(api)] if openenv else [])), *page_routes()]
 
         def announce() -> None:
             lines = [f"Serving at {address.url}"]
@@ -56,6 +63,8 @@ def serve(
                 lines.append(f"Console: {address.url}/ (it asks for ERRANDBENCH_TOKEN)")
             else:
                 lines += [f"Token: {token}", f"Console: {link_to(address.url, token)}"]
+            if openenv:
+                lines.append(f"OpenEnv: {address.url}/api/openenv")
             if world is not None:
                 users_endpoint = endpoints.open(WorldToolset(console.world(), "user"))
                 lines += [
@@ -65,7 +74,7 @@ def serve(
             print("\n".join(lines), flush=True)
 
         async def work() -> None:
-            async with serving(listener, address, endpoints, *routes):
+            async with serving(listener, address, endpoints, *routes, websockets=openenv):
                 with console.running(endpoints):
                     announce()
                     await episodes.keep_tidy()

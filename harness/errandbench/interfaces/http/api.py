@@ -16,15 +16,24 @@ from errand_fixtures.task.values import Message
 from errandbench.core.episode import Episode
 from errandbench.core.scenario import Scenario
 from errandbench.core.settings import Settings
+from errandbench.interfaces import direct
 from errandbench.interfaces.http.episodes import Live, LiveEpisodes
 from errandbench.kinds import suites
 from errandbench.runs.hosting.errors import error_response, read_body
 
 
-class _NewEpisode(BaseModel, extra="forbid"):
+class NewEpisode(BaseModel, extra="forbid"):
     task: Any
     seed: StrictInt | None = Field(default=None, ge=0, lt=2**63)
     days: StrictInt | None = Field(default=None, ge=1)
+
+    def scenario(self) -> Scenario:
+        if not isinstance(self.task, str):
+            return suites.from_data(self.task)
+        try:
+            return direct.built_in(self.task, self.seed or 0, self.days)
+        except suites.UnknownTask as error:
+            raise HTTPException(404, str(error)) from None
 
 
 class _EndTurn(BaseModel, extra="forbid"):
@@ -81,9 +90,9 @@ class Api:
         return endpoint
 
     async def _create(self, request: Request) -> Response:
-        wish = await read_body(request, _NewEpisode)
+        wish = await read_body(request, NewEpisode)
         self.episodes.make_room()
-        episode = await Episode.start(_scenario(wish), self.settings)
+        episode = await Episode.start(wish.scenario(), self.settings)
         return self._opening(request, self.episodes.add(episode))
 
     def _opening(self, request: Request, live: Live) -> Response:
@@ -139,15 +148,6 @@ class Api:
     async def _delete(self, _: Request, live: Live) -> Response:
         self.episodes.free(live)
         return Response(status_code=204)
-
-
-def _scenario(wish: _NewEpisode) -> Scenario:
-    if not isinstance(wish.task, str):
-        return suites.from_data(wish.task)
-    try:
-        return suites.by_id(wish.task, wish.seed or 0, wish.days)
-    except suites.UnknownTask as error:
-        raise HTTPException(404, str(error)) from None
 
 
 async def _healthz(_: Request) -> Response:

@@ -3,12 +3,11 @@
 import os
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
-from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 from errand_servers.errors import BadInput
 from errandbench.core import episode as core
-from errandbench.core.scenario import Role, Scenario
+from errandbench.core.scenario import Role
 from errandbench.interfaces import direct
 from errandbench.interfaces.python.blocking import LOOP
 from errandbench.kinds import suites
@@ -154,11 +153,5 @@ async def _start(task: str | os.PathLike[str] | dict[str, Any], options: RunOpti
         scenario = suites.from_data(task)
     else:
         name = os.fspath(task)
-        scenario = (suites.find if suites.is_file(name) else _built_in)(name, options.seed, options.days)
+        scenario = (suites.find if suites.is_file(name) else direct.built_in)(name, options.seed, options.days)
     return await core.Episode.start(scenario, options)
-
-
-@lru_cache(maxsize=512)
-def _built_in(name: str, seed: int, days: int | None) -> Scenario:
-    """Generating a task, and recording its reference for the first score, costs more than playing it."""
-    return suites.by_id(name, seed, days)

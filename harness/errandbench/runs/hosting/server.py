@@ -10,14 +10,19 @@ import anyio
 import uvicorn
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from errand_servers.errors import BadInput
 from errandbench.runs.hosting.endpoints import Endpoints
-from errandbench.runs.hosting.errors import HANDLERS, error_response
+from errandbench.runs.hosting.errors import BODY_LIMIT, HANDLERS, error_response
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_CONNECTOR_ORIGINS = ("https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://chat.openai.com")
+"""What the remote connectors of claude.ai and ChatGPT may send as their Origin."""
+_CONNECTOR_PATHS = ("/mcp/", "/.well-known/")
+"""They look for a login under the second, and a 404 tells them that there is none."""
 _KEEP_ALIVE_SECONDS = 120
 """Longer than clients keep an idle connection, so that neither side sends into one that the other is closing."""
 
@@ -76,12 +81,20 @@ class _KnownHostsOnly:
 
     app: ASGIApp
     names: set[str | None]
+    for_connectors: ASGIApp | None = None
+    """Given a public URL, this serves them the MCP endpoints, whose secret is in the path."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         app = self.app
         if scope["path"] != "/healthz" and _host_in("//" + headers.get("host", "")) not in self.names:
             app = error_response(421, "this Host is not allowed; name it in --public-url, or in serve's --allow-host")
+        elif (
+            self.for_connectors
+            and headers.get("origin") in _CONNECTOR_ORIGINS
+            and scope["path"].startswith(_CONNECTOR_PATHS)
+        ):
+            app = self.for_connectors
         elif "origin" in headers and _host_in(headers["origin"]) not in self.names:
             app = error_response(403, "requests from this Origin are not allowed")
         await app(scope, receive, send)
@@ -96,14 +109,18 @@ class _Embedded(uvicorn.Server):
 
 @asynccontextmanager
 async def serving(
-    listener: socket.socket, address: Address, endpoints: Endpoints, *routes: BaseRoute
+    listener: socket.socket, address: Address, endpoints: Endpoints, *routes: BaseRoute, websockets: bool = False
 ) -> AsyncIterator[None]:
     app = Starlette(routes=[endpoints.route, *routes], exception_handlers=HANDLERS)
+    with_cors = CORSMiddleware(
+        app, _CONNECTOR_ORIGINS, ["GET", "POST", "DELETE"], ["*"], expose_headers=["mcp-session-id"]
+    )
     config = uvicorn.Config(
-        _KnownHostsOnly(app, address.names),
+        _KnownHostsOnly(app, address.names, with_cors if address.public_url else None),
         interface="asgi3",
         lifespan="off",
-        ws="none",
+        ws="websockets-sansio" if websockets else "none",
+        ws_max_size=BODY_LIMIT,
         # An access log would print the secrets that are in the paths.
         access_log=False,
         log_config=None,

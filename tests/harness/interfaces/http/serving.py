@@ -6,6 +6,7 @@ import pytest
 from errandbench.core.settings import Settings
 from errandbench.interfaces.http.api import Api
 from errandbench.interfaces.http.episodes import LiveEpisodes
+from errandbench.interfaces.http.openenv import openenv_route
 from errandbench.runs.hosting.endpoints import Endpoints
 from errandbench.runs.hosting.server import Address, serving
 from tests.episodes import STRETCH, task_data
@@ -20,8 +21,9 @@ async def server():
     with address.listen() as listener:
         episodes = LiveEpisodes(Endpoints(address.url), most=5, idle_seconds=3600)
         headers = {"Authorization": f"Bearer {TOKEN}"}
+        api = Api(episodes, Settings())
         async with (
-            serving(listener, address, episodes.endpoints, *Api(episodes, Settings()).routes(TOKEN)),
+            serving(listener, address, episodes.endpoints, *api.routes(TOKEN, openenv_route(api)), websockets=True),
             httpx.AsyncClient(base_url=address.url, headers=headers, trust_env=False, timeout=60) as http,
         ):
             yield http, episodes
