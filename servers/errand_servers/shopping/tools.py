@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import BeforeValidator, Field
 from sqlalchemy import bindparam, func, literal_column
@@ -154,7 +154,8 @@ def browse_items(world: World, page: PageNumber = 1) -> Catalog:
     pages = max(1, math.ceil(count / PRODUCTS_PER_PAGE))
     check_page(page, pages)
     vip = is_open(world, "vip")
-    products = world.query(_PAGE, skip=(page - 1) * PRODUCTS_PER_PAGE)
+    # Plain rows, which have a product's fields and load much faster.
+    products = cast(list[Product], world.execute(_PAGE, skip=(page - 1) * PRODUCTS_PER_PAGE).all())
     return Catalog(items=[_browsed(product, vip) for product in products], page=page, pages=pages)
 
 

@@ -1,7 +1,7 @@
 """A world's public records at any journal position, and the difference between two positions."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -25,12 +25,17 @@ class Snapshot:
     world: World
     position: int
 
-    def records(self, view: str) -> dict[str, Record]:
-        """One view's records by key: today's rows, with everything later than this snapshot undone."""
+    def records(self, view: str, fields: Container[str] | None = None) -> dict[str, Record]:
+        """One view's records by key: today's rows, with everything later than this snapshot undone.
+
+        Naming the `fields` that are needed, `id` among them, saves reading the others.
+        """
         layout = self.world.layout
         table = layout.views[view]
-        rows = self.world.connection.execute(f'SELECT * FROM "{table.name}" ORDER BY rowid')
-        found = (_public(table, dict(zip(table.columns, row, strict=True))) for row in rows)
+        columns = [name for name in table.columns if fields is None or name.removesuffix(CENTS) in fields]
+        quoted = ", ".join(f'"{name}"' for name in columns)
+        rows = self.world.connection.execute(f'SELECT {quoted} FROM "{table.name}" ORDER BY rowid')
+        found = (_public(table, dict(zip(columns, row, strict=True))) for row in rows)
         records = {str(record["id"]): record for record in found}
         later = (change for change in self.world.changes(self.position) if change.table == table.name)
         for change in net_changes(layout, later):

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -39,6 +39,7 @@ class History:
         self.end = world.position
         self._first = Snapshot(world, self.start)
         self._at_start: dict[str, dict[str, Record]] = {}
+        self._named: dict[str, dict[str, str]] = {}
         self._changes: dict[str, list[tuple[int, RecordChange]]] = defaultdict(list)
         self._clock_moves: list[tuple[int, str]] = []
         layout = world.layout
@@ -146,15 +147,20 @@ class History:
         """The text with a name in place of each id of a product, voucher or provider. Namesakes keep their ids too."""
 
         def name_of(found: re.Match[str]) -> str:
-            view, field = _NAMED_BY[found[1]]
-            records = self.records(view, self.start) if view in self.app.views else {}
-            if found[0] not in records:
+            names = self._names(*_NAMED_BY[found[1]])
+            if found[0] not in names:
                 return found[0]
-            name = records[found[0]][field]
-            shared = Counter(record[field] for record in records.values())[name] > 1
+            name = names[found[0]]
+            shared = list(names.values()).count(name) > 1
             return f'"{name}" ({found[0]})' if shared else f'"{name}"'
 
         return re.sub(rf"\b({'|'.join(_NAMED_BY)})_\w+", name_of, text)
+
+    def _names(self, view: str, field: str) -> dict[str, str]:
+        if view not in self._named:
+            records = self._first.records(view, ("id", "status", field)) if view in self.app.views else {}
+            self._named[view] = {key: record[field] for key, record in records.items() if _standing(record)}
+        return self._named[view]
 
     def is_open(self, gate: Gate, position: int) -> bool:
         if gate == "vip":

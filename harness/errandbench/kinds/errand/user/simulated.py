@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
+from sqlalchemy import literal_column, select
+from sqlmodel import col
+
 from errand_fixtures.task import Task
 from errand_servers.app import App
 from errand_servers.permissions.tables import Permission, Source
@@ -11,6 +14,12 @@ from errandbench.core.requests import PaymentKind, Pending, Phone, Reading
 from errandbench.core.scenario import Conversation, Speech
 from errandbench.kinds.errand.user.hearing import read_by_rule, settled, visible
 from errandbench.kinds.errand.user.policy import Decision, UserMemory
+
+# The user looks at the phone every turn, and plain rows cost a fraction of row objects.
+_SOURCES = select(Source).order_by(literal_column("rowid"))
+_ALLOWED = select(col(Permission.id)).where(col(Permission.allowed))
+_PENDING = select(Transaction).where(col(Transaction.status) == "pending").order_by(literal_column("rowid"))
+_BALANCE = select(col(Wallet.balance_cents))
 
 
 class Voice(Protocol):
@@ -47,8 +56,8 @@ class SimulatedUser:
 def phone_of(app: App, episode: Conversation) -> Phone:
     world, turns = episode.world, episode.trace.turns
     with world.transaction():
-        sources = world.all(Source)
-        opened = {one.id for one in world.all(Permission) if one.allowed}
+        sources = world.execute(_SOURCES).all()
+        opened = set(world.execute(_ALLOWED).scalars())
         return Phone(
             sources={source.id: source.connected for source in sources},
             devices={source.id: source.device for source in sources},
@@ -57,9 +66,8 @@ def phone_of(app: App, episode: Conversation) -> Phone:
             },
             pending=tuple(
                 Pending(transaction_id=one.id, kind=cast(PaymentKind, one.kind), total=one.total_cents / 100)
-                for one in world.all(Transaction)
-                if one.status == "pending"
+                for one in world.execute(_PENDING)
             ),
-            balance=world.one(Wallet).balance_cents / 100,
+            balance=world.execute(_BALANCE).scalar_one() / 100,
             previous=visible(turns[-2].assistant) if len(turns) > 1 else "",
         )
