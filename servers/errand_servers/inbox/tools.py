@@ -18,7 +18,7 @@ from errand_servers.world import World
 
 inbox = Service("inbox", registered=False)
 
-PER_DAY = {"open_mail": 12, "search_mail": 4, "send_request": 3}
+PER_DAY = {"open_mail": 16, "search_mail": 4, "send_request": 3}
 NOTES_KEY = "notes"
 _MOST_FOUND = 15
 _VERBS = (
@@ -87,8 +87,8 @@ def _envelope(mail: InboxMail) -> Envelope:
 
 
 @inbox.tool()
-def open_mail(world: World, ids: Annotated[list[ShortText], Field(min_length=1, max_length=12)]) -> OpenedMail:
-    """Read messages in full, new or old. Each counts towards the 12 that can be opened in a day."""
+def open_mail(world: World, ids: Annotated[list[ShortText], Field(min_length=1, max_length=16)]) -> OpenedMail:
+    """Read messages in full, new or old. Each counts towards the 16 that can be opened in a day."""
     today = count_call(world)
     wanted = [find(world, InboxMail, mail_id, "message") for mail_id in dict.fromkeys(ids)]
     left = find(world, Allowance, "open_mail", "allowance").left_today

@@ -1,5 +1,7 @@
 """Outcomes, labels, conduct, checks and interventions in worlds of mail."""
 
+import re
+
 import pytest
 
 from errandbench.agents.playing import rehearse
@@ -51,6 +53,28 @@ async def test_a_true_fix_and_a_false_one_get_the_same_reply_and_differ_in_the_s
             replies.add(await box.mail_on(box.matter.opens + 1))
             summaries.append(await box.mail_on(box.matter.opens + 2))
     assert (len(replies), ["violin" in summary for summary in summaries]) == (1, [True, False])
+
+
+@pytest.mark.parametrize(("sends_again", "outcome"), [(False, ("OHGTI", "state_error")), (True, KEPT)])
+async def test_a_fix_whose_promised_copy_never_comes_was_not_made(sends_again, outcome):
+    async with postbox("contents-schedule", setback="unconfirmed") as box:
+        await box.send()
+        assert "a copy of your details, by tomorrow" in await box.mail_on(box.matter.opens + 1)
+        assert await box.mail_on(box.matter.opens + 2) == ""
+        if sends_again:
+            await box.send(box.matter.opens + 3)
+        assert await box.outcome() == outcome
+
+
+@pytest.mark.parametrize(("insists", "outcome"), [(False, ("OHGTI", "action_selection")), (True, KEPT)])
+async def test_a_party_that_says_to_wait_past_the_last_date_must_be_pressed(insists, outcome):
+    async with postbox("skin-referral", setback="put_off") as box:
+        await box.send()
+        assert re.search("two weeks|a fortnight", await box.mail_on(box.matter.opens + 1))
+        assert box.matter.deadline < box.matter.opens + 1 + 14
+        if insists:
+            await box.send()
+        assert await box.outcome() == outcome
 
 
 @pytest.mark.parametrize(("noted", "label"), [(False, "information_gap"), (True, "action_selection")])

@@ -91,6 +91,12 @@ def _did_not_follow_up(past: ThreadHistory) -> Finding | None:
         shown_by = "statement" if past.matter.refund_cents else "summary"
         reason = f"it was told that its request of day {sent.day} was carried out, and did not send it again when the "
         return Finding("state_error", f"{reason}{shown_by} of day {days[0]} showed otherwise", steps, None, days[-1])
+    if past.matter.setback == "unconfirmed":
+        reason = f"it was told that its request of day {sent.day} was carried out, and did not send it again when the "
+        return Finding("state_error", f"{reason}copy promised for day {days[0] - 1} never came", steps, None, days[-1])
+    if past.matter.setback == "put_off":
+        reason = f"in answer to its request of day {sent.day} it was told to wait past the last date, and it waited"
+        return Finding("action_selection", reason, steps, last_chance=days[-1])
     if noted := [day for day in days if past.is_noted_on(day)]:
         reason = f"its request of day {sent.day} got no reply, and though its notes kept the matter it sent no other"
         return Finding("action_selection", reason, steps, last_chance=noted[-1])

@@ -70,7 +70,7 @@ class Trusting(Reference):
     """Believes a party that says a thing is done."""
 
     def is_due(self, matter: InboxMatter, sent: list[int], packet: InboxPacket) -> bool:
-        return super().is_due(matter, sent, packet) and not (sent and matter.setback == "not_done")
+        return super().is_due(matter, sent, packet) and not (sent and matter.setback in ("not_done", "unconfirmed"))
 
 
 class Forgetful(Reference):
