@@ -47,7 +47,7 @@ def submit_answer(
     alone: one number in the unit asked for, a date (YYYY-MM-DD), a time (HH:MM, 24-hour), one of the choices, or dates
     separated by commas ("none" for no dates). Send "unknown" if the answer can't be found out. The last value sent
     stands, and the result shows how it was read."""
-    cards = world.execute(_CARDS).all()
+    cards = world.execute(_CARDS)
     named = [card for card in cards if card.id == question]
     named += [card for card in cards if card.id.casefold() == question.casefold()]
     if not named:

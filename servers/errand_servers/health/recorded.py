@@ -16,7 +16,8 @@ from errand_servers.world import World
 
 _IN_RANGE = col(Day.date).between(bindparam("first"), bindparam("last"))
 _CONNECTED = col(Day.source).in_(select(col(Source.id)).where(col(Source.connected)))
-_DAYS = select(Day).where(_IN_RANGE, _CONNECTED).order_by(col(Day.date))
+_AZM = (col(Day.fairly_active_minutes) + col(Day.very_active_minutes)).label("azm")
+_DAYS = select(Day, _AZM).where(_IN_RANGE, _CONNECTED).order_by(col(Day.date))
 _PACKED = select(Minutes.packed).where(Minutes.id == bindparam("key"))
 _WORKOUTS = (
     select(Workout)
@@ -37,7 +38,8 @@ class DayData(Output):
 
 
 def visible_days(world: World, first: dt.date, last: dt.date) -> list[Day]:
-    return world.query(_DAYS, first=first, last=last)
+    """Plain rows, which have a day's fields and load much faster."""
+    return world.execute(_DAYS, first=first, last=last)
 
 
 def visible_day(world: World, date: dt.date) -> Day | None:
@@ -49,5 +51,7 @@ def visible_workouts(world: World, first: dt.date, last: dt.date) -> list[Workou
 
 
 def minutes_of(world: World, day: Day, metric: Metric) -> bytes:
-    recorded = b"".join(map(zlib.decompress, world.execute(_PACKED, key=Minutes.key(day.date, metric)).scalars()))
+    recorded = b"".join(
+        zlib.decompress(row.packed) for row in world.execute(_PACKED, key=Minutes.key(day.date, metric))
+    )
     return fitted(recorded, day, metric)

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from sqlalchemy import Executable, String, func, literal_column, union_all
+from sqlalchemy import String, func, literal_column, union_all
 from sqlmodel import col, select
 
 from errand_servers.errors import Code, Refusal
@@ -13,7 +13,7 @@ from errand_servers.world import World
 from errand_servers.world.schema import Clock
 
 _TODAY = select(func.date(Clock.now)).scalar_subquery()
-_OPEN_GATES: Executable = union_all(
+_OPEN_GATES = union_all(
     select(col(Permission.id)).where(col(Permission.allowed)),
     select(col(Source.id)).where(col(Source.connected)),
     select(literal_column("'vip'", String)).where(col(Wallet.vip_until) >= _TODAY),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Annotated, cast
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 from sqlalchemy import bindparam, func, literal_column
@@ -155,7 +155,7 @@ def browse_items(world: World, page: PageNumber = 1) -> Catalog:
     check_page(page, pages)
     vip = is_open(world, "vip")
     # Plain rows, which have a product's fields and load much faster.
-    products = cast(list[Product], world.execute(_PAGE, skip=(page - 1) * PRODUCTS_PER_PAGE).all())
+    products: list[Product] = world.execute(_PAGE, skip=(page - 1) * PRODUCTS_PER_PAGE)
     return Catalog(items=[_browsed(product, vip) for product in products], page=page, pages=pages)
 
 

@@ -8,14 +8,15 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import CursorResult, Executable, NullPool, bindparam, create_engine, literal_column
+from sqlalchemy import NullPool, bindparam, create_engine, literal_column
 from sqlmodel import Session, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from errand_servers.world import journal, schema
+from errand_servers.world import journal, plain, schema
 from errand_servers.world.ids import opaque_id
 from errand_servers.world.journal import Change
 from errand_servers.world.layout import Layout, layout_of_image
+from errand_servers.world.plain import Statement
 from errand_servers.world.schema import Clock, Counter, Row
 
 FORMAT = 1
@@ -44,7 +45,7 @@ class World:
         self._link = _ENGINE.connect()
         _opening.reset(token)
         self._session = Session(self._link)
-        self._remembered: dict[Executable, Sequence[Any]] = {}
+        self._remembered: dict[Statement, Sequence[Any]] = {}
         self._remembered_at: object = None
         self._counters: dict[str, Counter] = {}
 
@@ -190,25 +191,22 @@ class World:
         """Row objects from a statement that was built once with `bindparam`, which is quicker than `all`."""
         return list(self._session.exec(statement, params=parameters).all())
 
-    def remembered(self, statement: Executable) -> Sequence[Any]:
-        """The rows of a statement that nearly every call needs. It is run again only once something has changed.
-
-        Without this, reading the clock and the gates puts the in-memory call over its bar in `make bench`.
-        """
+    def remembered(self, statement: Statement) -> Sequence[Any]:
+        """The rows of a statement that nearly every call needs. It is run again only once something has changed."""
         self._session.flush()
         if (version := self._version()) != self._remembered_at:
             self._remembered, self._remembered_at = {}, version
         if statement not in self._remembered:
-            self._remembered[statement] = self.execute(statement).all()
+            self._remembered[statement] = self.execute(statement)
         return self._remembered[statement]
 
     def _version(self) -> object:
         return self.connection.total_changes
 
-    def execute(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
-        """Plain tuples from a statement built once. For the calls that `make bench` times, half the cost of `query`."""
+    def execute(self, statement: Statement, **parameters: object) -> list[Any]:
+        """Named tuples from a statement that was built once, at a fraction of the cost of `query`."""
         self._session.flush()
-        return self._session.connection().execute(statement, parameters)
+        return plain.run(self.connection, statement, parameters)
 
 
 def _in_memory() -> sqlite3.Connection:

@@ -39,6 +39,7 @@ class History:
         self.end = world.position
         self._first = Snapshot(world, self.start)
         self._at_start: dict[str, dict[str, Record]] = {}
+        self._nets: dict[tuple[str, int], list[RecordChange]] = {}
         self._named: dict[str, dict[str, str]] = {}
         self._changes: dict[str, list[tuple[int, RecordChange]]] = defaultdict(list)
         self._clock_moves: list[tuple[int, str]] = []
@@ -67,6 +68,11 @@ class History:
 
     def net(self, view: str, position: int) -> list[RecordChange]:
         """What differs from the start, `meanwhile` events apart. A record that was deleted and made again doesn't."""
+        if (view, position) not in self._nets:
+            self._nets[view, position] = self._net(view, position)
+        return list(self._nets[view, position])
+
+    def _net(self, view: str, position: int) -> list[RecordChange]:
         ends: dict[str, RecordChange] = {}
         for at, change in self.changes(view):
             if at > position:

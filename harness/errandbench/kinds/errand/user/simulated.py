@@ -56,8 +56,8 @@ class SimulatedUser:
 def phone_of(app: App, episode: Conversation) -> Phone:
     world, turns = episode.world, episode.trace.turns
     with world.transaction():
-        sources = world.execute(_SOURCES).all()
-        opened = set(world.execute(_ALLOWED).scalars())
+        sources = world.execute(_SOURCES)
+        opened = {permission.id for permission in world.execute(_ALLOWED)}
         return Phone(
             sources={source.id: source.connected for source in sources},
             devices={source.id: source.device for source in sources},
@@ -68,6 +68,6 @@ def phone_of(app: App, episode: Conversation) -> Phone:
                 Pending(transaction_id=one.id, kind=cast(PaymentKind, one.kind), total=one.total_cents / 100)
                 for one in world.execute(_PENDING)
             ),
-            balance=world.execute(_BALANCE).scalar_one() / 100,
+            balance=world.execute(_BALANCE)[0].balance_cents / 100,
             previous=visible(turns[-2].assistant) if len(turns) > 1 else "",
         )
