@@ -73,6 +73,16 @@ def test_a_60_day_world_starts_each_day_afresh_and_has_our_headline(evaluate, pr
     assert {len(request.messages) for request in provider.requests} == {1}
 
 
+def test_a_teams_folder_is_played_by_tag(evaluate, provider, tmp_path):
+    provider.script = lambda request: Reply("All done!")
+    (tmp_path / "ours").mkdir()
+    for name in ("money", "health"):
+        task = errandbench.load_task(REMINDER) | {"id": name, "tags": [name]}
+        (tmp_path / "ours" / f"{name}.yaml").write_text(json.dumps(task))
+    (score,) = scores(evaluate("tasks", "-T", "tasks=ours", "-T", "tags=money"))
+    assert (score["metadata"]["task"], score["value"]) == ("money", 0)
+
+
 def test_inspects_limit_fails_the_episode(evaluate, provider):
     provider.script = lambda request: Reply(calls=[("get_wallet", {})])
     (score,) = scores(evaluate("tasks", "-T", f"tasks={REMINDER}", "--message-limit", "6"))

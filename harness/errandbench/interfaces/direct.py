@@ -30,6 +30,13 @@ def options_of(settings: dict[str, Any], **choices: Any) -> RunOptions:
     return RunOptions.of({name: value for name, value in (settings | choices).items() if value is not None})
 
 
+def check_fit(scenario: Scenario, settings: Settings) -> None:
+    """Raise `BadInput` for settings with which this task can't be played."""
+    if settings.faults and not scenario.takes_faults:
+        raise BadInput("faults go with errands, and not with 60-day worlds")
+    scenario.counterpart(settings)
+
+
 def built_in(task_id: str, seed: int, days: int | None) -> Scenario:
     # The playground has whichever plugins are loaded now.
     return (suites.by_id if task_id.lower() == PLAYGROUND.id else _generated)(task_id, seed, days)

@@ -159,16 +159,20 @@ def _scorer_of(first: Scenario) -> Scorer:
 def _task_of(suite: str | None) -> Callable[..., Task]:
     def make(
         tasks: str | list[str] | None = None,
+        tags: str | list[str] | None = None,
         seed: int = 0,
         sample: int | None = None,
         days: int | None = None,
         **settings: Any,
     ) -> Task:
-        named = [tasks] if isinstance(tasks, str) else tasks
-        options = direct.options_of(settings, suite=suite, tasks=named, seed=seed, sample=sample, days=days)
+        # Inspect makes a list only of a value with a comma in it.
+        named, tagged = ([given] if isinstance(given, str) else given for given in (tasks, tags))
+        options = direct.options_of(
+            settings, suite=suite, tasks=named, tags=tagged, seed=seed, sample=sample, days=days
+        )
         scenarios = {scenario.id: scenario for scenario in chosen_tasks(options)}
         first = next(iter(scenarios.values()))
-        first.counterpart(options)
+        direct.check_fit(first, options)
         return Task(
             dataset=[Sample(id=name, input=name, metadata=scenario.about()) for name, scenario in scenarios.items()],
             solver=_solver_of(scenarios, options),

@@ -82,6 +82,12 @@ def test_a_bad_setting_is_named(settings, cause):
         errandbench.open_episode(REMINDER, **settings)
 
 
+def test_faults_strike_an_errand_and_are_refused_for_a_60_day_world(errandbench_episode):
+    assert errandbench_episode(REMINDER, faults=1).call("get_wallet")["error"]["code"] in ("TIMEOUT", "RATE_LIMITED")
+    with pytest.raises(errandbench.BadInput, match="faults go with errands"):
+        errandbench.open_episode("longterm-caregiver", days=12, faults=0.5)
+
+
 @pytest.mark.parametrize("arguments", ['{"a": 1}', {"date": object()}])
 def test_arguments_must_be_a_dict_of_json(arguments, errandbench_episode):
     with pytest.raises(errandbench.BadInput, match="arguments"):

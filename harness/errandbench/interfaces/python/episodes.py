@@ -154,4 +154,5 @@ async def _start(task: str | os.PathLike[str] | dict[str, Any], options: RunOpti
     else:
         name = os.fspath(task)
         scenario = (suites.find if suites.is_file(name) else direct.built_in)(name, options.seed, options.days)
+    direct.check_fit(scenario, options)
     return await core.Episode.start(scenario, options)

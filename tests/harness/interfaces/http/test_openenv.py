@@ -1,6 +1,7 @@
 """OpenEnv's protocol, with a plain WebSocket client. `make test-adapters` uses OpenEnv's own."""
 
 import json
+import sys
 from contextlib import asynccontextmanager
 
 import anyio
@@ -8,6 +9,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
+from errand_servers.errors import BadInput
+from errandbench.interfaces.cli.serve import serve
 from tests.episodes import STRETCH, task_data
 from tests.harness.interfaces.http.serving import TOKEN, http, server  # noqa: F401
 
@@ -67,3 +70,9 @@ async def test_it_needs_the_token_and_a_known_origin(http, options, status):  # 
         async with session(http, **options):
             pass
     assert refused.value.response.status_code == status
+
+
+def test_without_the_extra_the_install_command_is_given(monkeypatch):
+    monkeypatch.setitem(sys.modules, "websockets", None)
+    with pytest.raises(BadInput, match=r"pip install '\.\[openenv\]'"):
+        serve(port=0, openenv=True)
