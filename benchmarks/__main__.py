@@ -10,6 +10,7 @@ BENCHMARKS = {
     "diff": "worlds:snapshot_and_diff",
     "core": "processes:whole_run",
     "episode": "episodes:further_episode",
+    "everyday": "suites:everyday_per_call",
     "concurrent": "scale:concurrent_episodes",
     "live": "scale:live_episodes",
     "tenfold": "processes:ten_times_the_episodes",
