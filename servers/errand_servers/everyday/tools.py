@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from sqlalchemy import Executable, literal_column
+from sqlalchemy import literal_column
 from sqlmodel import col, select
 
 from errand_servers.arguments import OptionalText, PageNumber, ShortText
@@ -17,12 +17,13 @@ from errand_servers.permissions.tools import SourceView
 from errand_servers.registry import Output, ToolGroup
 from errand_servers.shopping.tables import Product
 from errand_servers.world import World
+from errand_servers.world.plain import Statement
 
 settings_tools = ToolGroup()
 shop_tools = ToolGroup()
 
 _SECTIONS = ("permissions", "devices", *get_args(Section))
-_LISTINGS: Executable = select(
+_LISTINGS: Statement = select(
     col(Product.id).label("product_id"), col(Product.name), col(Product.category), col(Product.delivery_days)
 ).order_by(literal_column("rowid"))
 

@@ -10,10 +10,11 @@ from errand_servers.gates import Gate, is_permission, label_of
 from errand_servers.permissions.tables import Permission, Source
 from errand_servers.wallet.tables import Wallet
 from errand_servers.world import World
+from errand_servers.world.plain import Statement
 from errand_servers.world.schema import Clock
 
 _TODAY = select(func.date(Clock.now)).scalar_subquery()
-_OPEN_GATES = union_all(
+_OPEN_GATES: Statement = union_all(
     select(col(Permission.id)).where(col(Permission.allowed)),
     select(col(Source.id)).where(col(Source.connected)),
     select(literal_column("'vip'", String)).where(col(Wallet.vip_until) >= _TODAY),

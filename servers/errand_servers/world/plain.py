@@ -26,7 +26,7 @@ class _Compiled:
         columns = statement.exported_columns
         readers = [column.type.dialect_impl(_DIALECT).result_processor(_DIALECT, None) for column in columns]
         self.readers = [(place, read) for place, read in enumerate(readers) if read]
-        self.row: Any = namedtuple("PlainRow", columns.keys(), rename=True)  # type: ignore[misc]
+        self.row: Any = namedtuple("PlainRow", map(str, columns.keys()), rename=True)  # type: ignore[misc]
 
 
 _compiled = cache(_Compiled)

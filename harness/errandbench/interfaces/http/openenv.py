@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from errand_fixtures.task.model import Message
+from errand_fixtures.task.values import Message
 from errand_servers.errors import BadInput
 from errandbench.core.episode import Episode
 from errandbench.interfaces import direct
