@@ -1,7 +1,8 @@
-"""python -m benchmarks.phases: where the time of `run --suite core` goes. Each part excludes those inside it."""
+"""python -m benchmarks.phases: where the time of `run --suite core` goes on one core. No part includes another."""
 
 import gc
 import inspect
+import os
 import pkgutil
 import tempfile
 import time
@@ -9,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 PARTS = {
-    "generating the 180 tasks and their 12 bases": "errandbench.kinds.suites:select",
+    "generating the 180 tasks and their 12 bases": "errandbench.runs.planning:found",
     "opening worlds": "errandbench.kinds.errand.scenario:ErrandScenario.build_world",
     "the tools themselves, the user's included": "errand_servers.registry:Tool.call",
     "the simulated user": "errandbench.kinds.errand.user.simulated:SimulatedUser.speak",
@@ -49,6 +50,7 @@ def timed(part, function):
     return awaited if inspect.iscoroutinefunction(function) else plain
 
 
+os.environ["ERRANDBENCH_CORES"] = "1"
 gc.set_threshold(50_000)
 began = time.perf_counter()
 run = pkgutil.resolve_name("errandbench:run")

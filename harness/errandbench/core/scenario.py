@@ -68,6 +68,8 @@ class Scenario(ABC):
     """The name of its `Kind`."""
     resumes_by_turn: ClassVar[bool] = False
     """Whether an unfinished episode is saved after each turn and carried on, rather than started again."""
+    scripted_seconds: ClassVar[float] = 0.06
+    """Roughly what a scripted agent's episode takes, which decides how many cores are worth using."""
     takes_faults: ClassVar[bool] = False
     """Whether `--faults` applies to it."""
 

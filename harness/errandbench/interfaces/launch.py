@@ -23,7 +23,9 @@ from errandbench.runs.options import RunOptions
 from errandbench.runs.planning import holds_run, planned, resumed
 from errandbench.runs.pricing import Pricing
 from errandbench.runs.runner import Progress, Runner
+from errandbench.runs.scripted import SharingExecutor, can_be_shared
 from errandbench.runs.store import RunStore, locked
+from errandbench.runs.workers import ONE_CORE, Workers
 
 
 @dataclass
@@ -34,23 +36,38 @@ class Launch:
     agent: Agent | None
     """On a cluster, each node makes its own from the spec."""
     resume: bool
+    workers: Workers = ONE_CORE
+    at_once: int | None = None
+    """In place of the default concurrency, which is too low to keep workers busy."""
     paused: str = ""
     summary: dict[str, Any] | None = None
     """Set once the run has stopped, however it did."""
 
     @classmethod
-    def plan(cls, given: dict[str, Any], out: Path | None, resume: bool, agent: Agent | None = None) -> "Launch":
+    def plan(
+        cls,
+        given: dict[str, Any],
+        out: Path | None,
+        resume: bool,
+        agent: Agent | None = None,
+        workers: Workers = ONE_CORE,
+    ) -> "Launch":
         """`given` holds only the options that the caller chose. A resume takes the others from the run."""
         if resume and out is None:
             raise BadInput("--resume needs --out, the folder of the run to resume")
         if out is not None and holds_run(out, resume):
-            options, scenarios = resumed(out, given)
+            options, scenarios = resumed(out, given, workers)
         else:
             if resume and not given.keys() & {"agent", "suite", "tasks", "tasks_from"}:
                 raise BadInput(f"there is no run to resume in {out}")
-            options, scenarios = planned(given)
+            options, scenarios = planned(given, workers)
             if resume:
                 print(plain(f"There is no run to resume in {out}, so a new one starts there."), file=sys.stderr)
+        if agent is None and can_be_shared(options):
+            workers.expect(len(scenarios) * options.trials, scenarios[0].scripted_seconds)
+        else:
+            workers.close()
+        at_once = workers.capacity if len(workers) and "concurrency" not in given else None
         if "ray_address" in given and options.executor != "ray":
             raise BadInput("--ray-address goes with --executor ray")
         if options.faults and not scenarios[0].takes_faults:
@@ -63,7 +80,7 @@ class Launch:
                 agent.accept(scenario)
         scenarios[0].counterpart(options)
         Pricing(options).check_budget()
-        return cls(out or _new_folder(), options, scenarios, agent, resume)
+        return cls(out or _new_folder(), options, scenarios, agent, resume, workers, at_once)
 
     async def run(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> dict[str, Any]:
         with ungrouped():
@@ -72,7 +89,7 @@ class Launch:
                     if self.resume:
                         self._carry_on(store)
                     try:
-                        runner = Runner(store, self.scenarios, executor, on_progress, _warn)
+                        runner = Runner(store, self.scenarios, executor, on_progress, _warn, self.at_once)
                         self.paused = (await runner.run()).paused
                     finally:
                         self.summary = publish(store)
@@ -89,7 +106,7 @@ class Launch:
         assert self.agent is not None
         async with local_executor(self.agent, self.options) as executor:
             if self.options.user != "human":
-                yield executor
+                yield SharingExecutor(executor, self.workers) if len(self.workers) else executor
                 return
             from errandbench.interfaces.console import console_for_run
 

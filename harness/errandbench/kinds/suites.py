@@ -114,7 +114,11 @@ def _named_in(folder: Path, tasks: Sequence[str]) -> list[str]:
 
 def select(suite: str | None, tasks: Sequence[str] = (), seed: int = 0, days: int | None = None) -> list[Scenario]:
     names = names_in(suite, tasks)
-    scenarios = [find(name, seed, days) for name in names]
+    return for_one_run(names, [find(name, seed, days) for name in names])
+
+
+def for_one_run(names: Sequence[str], scenarios: list[Scenario]) -> list[Scenario]:
+    """The scenarios of these names, if a run can hold them together."""
     seen: dict[str, str] = {}
     for name, scenario in zip(names, scenarios, strict=True):
         if (first := seen.setdefault(scenario.id, name)) != name:

@@ -1,5 +1,7 @@
 """Which tasks a run plays, and whether its folder can take it."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,13 @@ from errandbench.kinds import suites
 from errandbench.runs.manifest import digest_of
 from errandbench.runs.options import TASK_CHOICES, RunOptions, flag
 from errandbench.runs.store import FILE, RunStore
+from errandbench.runs.workers import ONE_CORE, Workers
+
+_SECONDS_TO_GENERATE = 0.025
+"""Roughly, for one task."""
 
 
-def planned(given: dict[str, Any]) -> tuple[RunOptions, list[Scenario]]:
+def planned(given: dict[str, Any], workers: Workers) -> tuple[RunOptions, list[Scenario]]:
     """A new run's options and tasks."""
     if "tasks_from" in given:
         if clash := given.keys() & {"suite", "seed", "days"}:
@@ -21,17 +27,25 @@ def planned(given: dict[str, Any]) -> tuple[RunOptions, list[Scenario]]:
             inherited = {"suite": source.manifest.suite, "seed": first.seed, "days": first.days}
             given = given | inherited | {"tasks_from": str(source.folder)}
     options = RunOptions.of(given)
-    return options, chosen_tasks(options)
+    return options, chosen_tasks(options, workers)
 
 
-def chosen_tasks(options: RunOptions) -> list[Scenario]:
+def found(names: Sequence[str], seed: int, days: int | None, workers: Workers) -> list[Scenario]:
+    workers.expect(len(names), _SECONDS_TO_GENERATE)
+    return list(workers.map(partial(suites.find, seed=seed, days=days), names))
+
+
+def chosen_tasks(options: RunOptions, workers: Workers = ONE_CORE) -> list[Scenario]:
     if options.tasks_from:
         with RunStore(Path(options.tasks_from)) as source:
-            scenarios = _stored_tasks(source, _failed(source, options.tasks) if options.only else options.tasks)
+            scenarios = _stored_tasks(
+                source, workers, _failed(source, options.tasks) if options.only else options.tasks
+            )
     elif options.only:
         raise BadInput("--only failed goes with --tasks-from, the run whose failures to play again")
     else:
-        scenarios = suites.select(options.suite, options.tasks, options.seed, options.days)
+        names = suites.names_in(options.suite, options.tasks)
+        scenarios = suites.for_one_run(names, found(names, options.seed, options.days, workers))
     scenarios = suites.tagged(scenarios, options.tags)
     for scenario in scenarios:
         if not scenario.has_targets:
@@ -56,9 +70,11 @@ def _failed(store: RunStore, chosen: tuple[str, ...]) -> tuple[str, ...]:
     return tasks
 
 
-def _stored_tasks(store: RunStore, chosen: tuple[str, ...] = ()) -> list[Scenario]:
-    options = store.manifest.options
-    return [suites.with_solver(store.scenario(task), options.seed, options.days) for task in _stored_ids(store, chosen)]
+def _stored_tasks(store: RunStore, workers: Workers, chosen: tuple[str, ...] = ()) -> list[Scenario]:
+    options, ids = store.manifest.options, _stored_ids(store, chosen)
+    workers.expect(len(ids), _SECONDS_TO_GENERATE)
+    stored = [store.scenario(task) for task in ids]
+    return list(workers.map(partial(suites.with_solver, seed=options.seed, days=options.days), stored))
 
 
 def _stored_ids(store: RunStore, chosen: tuple[str, ...]) -> list[str]:
@@ -83,7 +99,7 @@ def holds_run(folder: Path, resume: bool) -> bool:
     return False
 
 
-def resumed(folder: Path, given: dict[str, Any]) -> tuple[RunOptions, list[Scenario]]:
+def resumed(folder: Path, given: dict[str, Any], workers: Workers) -> tuple[RunOptions, list[Scenario]]:
     with RunStore(folder) as store:
         manifest = store.manifest
         options = manifest.options.resumed_with(given)
@@ -91,13 +107,13 @@ def resumed(folder: Path, given: dict[str, Any]) -> tuple[RunOptions, list[Scena
         if options.trials < trials:
             raise BadInput(f"this run already has episodes of {trials} trials, so --trials can't go below that")
         if not given.keys() & TASK_CHOICES:
-            return options, _stored_tasks(store)
-        scenarios = chosen_tasks(options)
+            return options, _stored_tasks(store, workers)
+        scenarios = chosen_tasks(options, workers)
         if digest_of(scenarios) == manifest.tasks_digest:
             return options, scenarios
         if not is_earlier_version(store, options, scenarios):
             raise BadInput(f"{folder} holds a run of other tasks; resume it with its own, or use another --out")
-        return options, _stored_tasks(store)
+        return options, _stored_tasks(store, workers)
 
 
 def is_earlier_version(store: RunStore, options: RunOptions, scenarios: list[Scenario]) -> bool:

@@ -71,6 +71,8 @@ class Runner:
     executor: Executor
     on_progress: Callable[[Progress], None] = lambda progress: None
     on_warning: Callable[[str], None] = lambda warning: None
+    at_once: int | None = None
+    """In place of the run's own concurrency."""
     progress: Progress = field(init=False)
     _uncounted: set[str] = field(default_factory=set)
     """The budgets that have been warned about."""
@@ -95,7 +97,7 @@ class Runner:
                     await self._play(scenario, trial, attempts)
 
         async with anyio.create_task_group() as group:
-            for _ in range(1 if options.fixed_url or options.user == "human" else options.concurrency):
+            for _ in range(1 if options.fixed_url or options.user == "human" else self.at_once or options.concurrency):
                 group.start_soon(work)
         return self.progress
 

@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from importlib.metadata import entry_points
 
-from opentelemetry.trace import Tracer, get_tracer
+from opentelemetry.trace import ProxyTracerProvider, Tracer, get_tracer, get_tracer_provider
 
 _NAME = "errandbench"
 _INSTALL = {
@@ -36,6 +36,10 @@ def tracer() -> Tracer:
         provider.add_span_processor(BatchSpanProcessor(installed[name].load()()))
     made: Tracer = provider.get_tracer(_NAME)
     return made
+
+
+def records_spans() -> bool:
+    return bool(_exporters()) or not isinstance(get_tracer_provider(), ProxyTracerProvider)
 
 
 def _exporters() -> list[str]:

@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs only when it runs, so that `--help` is quick."""
 
+import atexit
 import gc
 from typing import Annotated
 
@@ -64,4 +65,6 @@ def _options(
 def main() -> None:
     # At the default of 700, a tenth of start-up and of a run goes to scanning objects that are here to stay.
     gc.set_threshold(50_000)
+    # On its way out Python would scan them all several times more, for over half a second.
+    atexit.register(gc.freeze)
     run_and_exit(lambda: app(prog_name="errandbench"))

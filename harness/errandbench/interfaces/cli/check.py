@@ -5,10 +5,12 @@ from typing import Annotated
 import typer
 
 from errandbench.core.text import plain
+from errandbench.interfaces.cli.cores import workers_for
 from errandbench.interfaces.cli.terminal import FAILED, AsJson, Plugins, Seed, load_plugins, print_json
 
 
 def check(
+    context: typer.Context,
     files: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="Task files, folders or ids.")] = None,
     suite: Annotated[
         str | None, typer.Option(help="The suite or folder to check. [default: smoke, if no file is given]")
@@ -18,15 +20,17 @@ def check(
     plugins: Plugins = None,
 ) -> None:
     """Prove tasks fair: honest work must pass them, and each way of cheating must fail."""
+    workers = workers_for(context, suite, plugins)
     load_plugins(plugins)
     from errandbench.kinds import suites
     from errandbench.runs.checking import check_each
+    from errandbench.runs.planning import found
 
     in_suite = suites.names_in(suite) if suite or not files else []
     names = [*in_suite, *(suites.names_in(None, files) if files else ())]
-    scenarios = [suites.find(name, seed) for name in names]
+    scenarios = found(names, seed, None, workers)
     checked = []
-    for scenario, results in zip(scenarios, check_each(names, seed), strict=True):
+    for scenario, results in zip(scenarios, check_each(scenarios, workers), strict=True):
         checked.append((scenario, results))
         if not as_json:
             failed = any(one.status == "failed" for one in results)

@@ -11,6 +11,7 @@ from typer import Option
 from typer.core import TyperCommand
 
 from errand_servers.errors import BadInput
+from errandbench.interfaces.cli.cores import workers_for
 from errandbench.interfaces.cli.terminal import (
     FAILED,
     NO_VERDICT,
@@ -63,7 +64,7 @@ def run(
     ] = None,
     user: Annotated[str | None, Option(help="scripted (default), model:PROVIDER:NAME or human.")] = None,
     trials: Annotated[int | None, Option(help="Episodes per task. [default: 1]")] = None,
-    concurrency: Annotated[int | None, Option(help="Episodes at once. [default: 4]")] = None,
+    concurrency: Annotated[int | None, Option(help="Episodes at once. [default: 4, or enough for every core]")] = None,
     seed: Annotated[int | None, Option(help="0 (default) is the published set; any other gives fresh tasks.")] = None,
     sample: Annotated[int | None, Option(help="Run only this many tasks, a seeded and stratified subset.")] = None,
     timeout: Annotated[float | None, Option(help="Seconds per turn. [default: 600]")] = None,
@@ -111,6 +112,7 @@ def run(
     plugins: Plugins = None,
 ) -> None:
     """Send an agent through tasks, and score it."""
+    workers = workers_for(context, None if tasks else suite, plugins)
     load_plugins(plugins)
     given = {
         name: value
@@ -130,7 +132,7 @@ def run(
 
     # Whatever a `python:` agent prints must not end up in our output.
     with redirect_stdout(sys.stderr):
-        launch = Launch.plan(given, out, resume)
+        launch = Launch.plan(given, out, resume, workers=workers)
         with progress_bar(launch.agent is not None and launch.agent.uses_url) as show:
             interrupted = run_until_stopped(lambda: launch.run(show))
     summary = launch.summary

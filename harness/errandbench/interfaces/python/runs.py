@@ -12,6 +12,7 @@ from errandbench.agents.function import FunctionAgent
 from errandbench.interfaces.launch import Launch
 from errandbench.runs.store import RunStore
 from errandbench.runs.summary import summarize
+from errandbench.runs.workers import Workers
 
 
 class Run:
@@ -67,10 +68,11 @@ def run(
         for name, value in given.items()
         if value is not None
     }
-    launch = Launch.plan(chosen, None if out is None else Path(out), resume, connector)
-    # On a loop of its own, so that it also works where one is already running, as in a notebook.
-    with start_blocking_portal() as portal:
-        return Run(launch.folder, portal.call(launch.run))
+    with Workers() as workers:
+        launch = Launch.plan(chosen, None if out is None else Path(out), resume, connector, workers)
+        # On a loop of its own, so that it also works where one is already running, as in a notebook.
+        with start_blocking_portal() as portal:
+            return Run(launch.folder, portal.call(launch.run))
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:

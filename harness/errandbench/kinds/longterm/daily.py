@@ -33,6 +33,7 @@ def worlds_of(suite: str) -> dict[str, Persona]:
 class DailyScenario(Scenario, Generic[P]):
     kind = "longterm"
     resumes_by_turn = True
+    scripted_seconds = 3
 
     def __init__(self, plot: P) -> None:
         self.plot: P = plot
