@@ -10,11 +10,13 @@ import errandbench
 from errand_servers.core_app import CORE
 from errandbench.analysis.rescoring import rescore
 from errandbench.interfaces.world_files import open_world
+from tests.harness.analysis.report.stored import command
 
 
-@pytest.fixture(params=["1"])
-def released(request, tmp_path):
-    return shutil.copytree(Path(__file__).with_name(request.param), tmp_path / "released")
+@pytest.fixture
+def released(tmp_path):
+    """`released("1/run")` gives a copy of that sample of format 1."""
+    return lambda name: shutil.copytree(Path(__file__).parent / name, tmp_path / "released")
 
 
 def verdicts(summary):
@@ -24,9 +26,9 @@ def verdicts(summary):
     ]
 
 
-@pytest.mark.parametrize("name", ["run", "longterm"])
+@pytest.mark.parametrize("name", ["1/run", "1/longterm", "2/run", "2/longterm"])
 def test_a_run_opens_rescores_and_resumes(released, name):
-    folder = released / name
+    folder = released(name)
     stored = verdicts(json.loads((folder / "summary.json").read_text()))
     run = errandbench.load_run(folder)
     assert verdicts(run.summary) == stored
@@ -35,11 +37,27 @@ def test_a_run_opens_rescores_and_resumes(released, name):
     assert verdicts(errandbench.run(out=folder, resume=True, trials=2).summary)[0] == stored[0]
 
 
+@pytest.mark.parametrize("arguments", [["rescore"], ["run", "--resume", "--trials", 2, "--out"]])
+def test_a_verdict_that_the_first_scorer_got_wrong_is_corrected_and_named(released, arguments):
+    """The sample logs 50 g of hummus as 3,000 kcal."""
+    folder = released("1/wrong-pass")
+    assert errandbench.load_run(folder).summary["passed"] == 1
+    assert "hummus, trial 0: was passed, is failed" in command(*arguments, folder).err
+    assert errandbench.load_run(folder).summary["passed"] == 0
+
+
+def test_a_run_keeps_its_settings_and_the_claims_of_its_debrief(released):
+    folder = released("2/run")
+    stored, now = json.loads((folder / "summary.json").read_text()), rescore(folder)[0]
+    assert (now["settings"]["requests"], now["settings"]["debrief"]) == ("tool", True)
+    assert now["false_claims"] == stored["false_claims"] > 0
+
+
 def test_a_world_opens_with_what_was_done_in_it_and_takes_more(released):
-    with open_world(released / "world.sqlite") as world:
+    with open_world(released("1") / "world.sqlite") as world:
         assert CORE.tools["get_wallet"].call(world, {})["balance"] == 12.5
         assert CORE.tools["upgrade_membership_request"].call(world, {"vip_duration": "1_month"})["total"] == 20
 
 
-def test_a_task_file_opens_and_its_reference_still_passes(released):
-    assert errandbench.run(tasks=[released / "task.yaml"], out=released / "again").summary["passed"] == 1
+def test_a_task_file_opens_and_its_reference_still_passes(released, tmp_path):
+    assert errandbench.run(tasks=[released("1") / "task.yaml"], out=tmp_path / "again").summary["passed"] == 1
