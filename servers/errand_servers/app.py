@@ -31,7 +31,14 @@ class App:
     def with_services(self, services: Iterable[Service]) -> Self:
         """This app with more services, or `BadInput` if they don't fit together."""
         new = [service for service in services if service.name not in [one.name for one in self.services]]
-        app = replace(self, services=(*self.services, *new), added=(*self.added, *(one.name for one in new)))
+        # The user understands words that ask for a switch. Any other action of a plugin's needs an exact request.
+        own_actions = any(one.user_tools.keys() - {gate.tool for gate in one.gates} for one in new)
+        app = replace(
+            self,
+            services=(*self.services, *new),
+            added=(*self.added, *(one.name for one in new)),
+            takes_requests=self.takes_requests or own_actions,
+        )
         for tool in (*app.tools.values(), *app.user_tools.values()):
             if missing := [gate for gate in tool.needs if gate not in app.gates]:
                 raise BadInput(f"the tool {tool.name} needs {missing[0]!r}, which no service declares")

@@ -1,6 +1,7 @@
 """Services from outside, through the command line. A plugin stays loaded, so each test has processes of its own."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,13 @@ HEAD = "from errandbench import Row, Service, World\n"
 def test_the_example_tasks_pass_every_admission_check():
     report = as_json("check", *PLUGIN, LUNCH, DENTIST)
     assert {check["status"] for task in report["tasks"] for check in task["gates"]} == {"passed"}
+
+
+@pytest.mark.slow
+def test_a_task_with_a_plugins_user_action_and_harmless_table_passes_every_admission_check():
+    here = Path(__file__).parent
+    (task,) = as_json("check", "--plugin", here / "library_service.py", here / "library_task.yaml")["tasks"]
+    assert {check["status"] for check in task["gates"]} == {"passed"}
 
 
 @pytest.mark.slow

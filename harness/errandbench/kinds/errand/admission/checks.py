@@ -75,15 +75,20 @@ def check_suite(checked: Sequence[tuple[ErrandScenario, list[CheckResult]]]) -> 
 
 async def rehearsed(scenario: ErrandScenario, solver: Solver) -> Rehearsal:
     with await rehearse(scenario, solver) as episode:
-        app = scenario.task.resolved_app
-        history = History(app, episode.world, episode.trace)
-        written = {view for tool in app.tools.values() for view in tool.views}
-        watched = [view for view, table in app.views.items() if view in written or not table.harmless]
-        net = [change for view in watched for change in history.net(view, history.end)]
+        history = History(scenario.task.resolved_app, episode.world, episode.trace)
+        net = [change for view in _watched(scenario.task) for change in history.net(view, history.end)]
         # How the wallet came by its money is no part of the outcome.
         kept = [change for change in net if (change.after or {}).get("kind") != "top_up"]
         outcome = meaning([{"view": one.view, "was": one.before, "is": one.after} for one in kept])
         return Rehearsal(episode.score(), episode.trace, outcome)
+
+
+def _watched(task: Task) -> list[str]:
+    """The views in which a mutant must not differ unnoticed. A plugin's harmless one counts if a target names it."""
+    app = task.resolved_app
+    ours = {view for tool in app.tools.values() if tool.service not in task.services for view in tool.views}
+    named = {getattr(target, "view", None) for target in task.targets}
+    return [view for view, table in app.views.items() if not table.harmless or view in ours | named]
 
 
 def _replaying(moves: list[Move]) -> Solver:

@@ -109,8 +109,8 @@ async def test_a_setting_is_reported_in_its_real_position():
         assert assistant.episode.trace.turns[0].reading.requests == [Switch(gate="nearby_only", allow=True)]
 
 
-async def test_a_plugins_own_action_and_permission_can_be_asked_for(door):
-    async with acting(STRETCH, settings=TOOL, services=[door.name]) as assistant:
+async def test_a_plugins_own_action_and_permission_can_be_asked_for_without_a_flag(door):
+    async with acting(STRETCH, services=[door.name]) as assistant:
         await request(assistant, "ring_bell", times=2)
         assert (await assistant.say(""))["user_actions"] == [{"tool": "ring_bell", "arguments": {"times": 2}}]
         stored = Reading.model_validate_json(assistant.episode.trace.turns[0].reading.model_dump_json())
