@@ -5,6 +5,7 @@ import tomllib
 import pytest
 from typer.testing import CliRunner
 
+from errand_servers.apps import APPS, app_named
 from errand_servers.errors import BadInput
 from errandbench.interfaces.cli import app
 from errandbench.interfaces.desktop.clients import CLIENTS
@@ -71,7 +72,8 @@ def test_what_is_printed_is_what_is_written(client, section, home):
 
 def test_cursor_gets_an_entry_for_each_service_with_absolute_paths(home):
     servers = json.loads(connect("Cursor", "--world", "mine.sqlite"))["mcpServers"]
-    assert len(servers) == 5
+    tools = [tool for app in APPS for tool in app_named(app, zoned=True).tools.values()]
+    assert servers.keys() == {f"errandbench-{tool.service}" for tool in tools}
     assert servers["errandbench-wallet"]["args"][-3:] == ["wallet", "--world", str(home / "mine.sqlite")]
 
 
