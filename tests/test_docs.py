@@ -1,6 +1,8 @@
 """The manual says what the product does."""
 
 import re
+import shlex
+import sys
 
 import pytest
 
@@ -8,7 +10,7 @@ from errand_fixtures.task.files import load_task
 from errand_servers.core_app import CORE
 from errandbench.kinds.errand.admission.checks import check_task
 from errandbench.kinds.errand.scenario import ErrandScenario
-from tests.commands import ROOT
+from tests.commands import ROOT, errandbench
 
 WRITING_TASKS = (ROOT / "docs" / "writing-tasks.md").read_text(encoding="utf-8")
 
@@ -43,3 +45,15 @@ def test_every_link_between_pages_leads_somewhere():
             if not linked.exists() or (anchor and anchor not in anchors(linked)):
                 broken.append((page.name, path, anchor))
     assert broken == []
+
+
+@pytest.mark.slow
+def test_the_tutorial_shows_what_its_commands_print(tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    tutorial = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    sessions = re.findall(r"```console\n\$ errandbench (.*?)\n(.*?)```", tutorial, re.DOTALL)
+    assert len(sessions) == 4
+    for command, shown in sessions:
+        arguments = shlex.split(command.replace("cmd:python", f"cmd:{sys.executable}"))
+        printed = " ".join(errandbench(*arguments, cwd=tmp_path).stdout.split())
+        assert [line for line in shown.splitlines() if " ".join(line.split()) not in printed] == []
