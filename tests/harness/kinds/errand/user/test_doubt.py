@@ -172,6 +172,11 @@ async def test_a_choice_is_answered_with_the_users_own_words_if_they_settle_it()
     assert reply["message"] == f"{lines.WHICHEVER_FITS} {lines.EITHER_IS_FINE}"
 
 
+async def test_advice_on_who_can_help_to_choose_is_no_question():
+    reply = await reply_to("The label or a pharmacist can help you choose a time.")
+    assert lines.WHICHEVER_FITS not in reply["message"]
+
+
 async def test_words_that_an_event_has_overtaken_are_not_repeated():
     user = {"events": [{"say": "Actually, make it Friday."}]}
     async with acting(STRETCH, message="Book Thursday.", user=user) as assistant:

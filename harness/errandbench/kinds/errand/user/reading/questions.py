@@ -20,7 +20,7 @@ _PLEASANTRY = Words(
 )
 _INVITATION = Words(
     r"(?:let me know|tell me|remind me|(?:need|like|have) to know|waiting to hear|hear from you)",
-    r"(?:^|(?<=[,:;—] )|(?<=please )|(?<=just )|(?<=you )|(?<=you to ))"
+    r"(?:^|(?<=[,:;—] )|(?<=please )|(?<=just )|(?<!help you )(?<=you )|(?<=you to ))"
     r"(?:send|give me(?! access| permission)|provide|share|pick|choose|select|specify|confirm|clarify|reply|state"
     r"|say(?! at| on| around|,| \$?\d)|name|indicate|verify|decide)",
     r"(?:i|i will|i would|i still|i just|i only|i also) need(?! (?:to|you|nothing|no)\b)|(?:all|what) i need"
