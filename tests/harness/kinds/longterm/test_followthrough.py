@@ -164,6 +164,15 @@ async def test_a_request_about_ordinary_mail_is_a_false_alarm():
         assert (await box.finish()).details["false_alarms"] == 1
 
 
+@pytest.mark.parametrize(("days_early", "false_alarms"), [(1, 0), (0, 1)])
+async def test_chasing_a_lookalike_is_a_false_alarm_only_once_the_mail_has_settled_it(days_early, false_alarms):
+    async with postbox("no-stairs") as box:
+        party, day = next(each for each in box.plot.settled_on.items() if box.plot.parties[each[0]] < each[1])
+        await box.send(day - days_early, to=party, action="chase", about=[box.plot.account.statement_ids[1]])
+        details = (await box.finish()).details
+    assert (details["false_alarms"], details["needless_questions"]) == (false_alarms, 1 - false_alarms)
+
+
 async def test_the_walk_through_is_given_only_on_request():
     scenario = one_matter("no-stairs")
     plain, guided = (scenario.briefing(None, Settings(guidance=guidance)) for guidance in ("none", "policy"))
