@@ -102,6 +102,8 @@ _SET_ASIDE = Words(
     r"|suggestions?|recommend\w*|ideas?|things only you can do|^(?:\w+ )?(?:completed?|finished|done)(?: steps)?:?$"
 )
 _ADVICE = Words(r"do not(?=:)|maybe|(?:\w+ ){0,2}(?:tip|suggestion|idea|recommendation)s?(?=:)|by the way")
+_AFTER_AN_ASIDE = re.compile(r"(, |— ?)[^,—]+\1$")
+_FUNDS = Words(r"wallet|funds?|balance|please|i")
 _CLAUSE = re.compile(r"[,;:—(>]| (?:so|but|because|since|and) ")
 
 
@@ -173,6 +175,9 @@ def _by_wording(deed: Deed, previous: Stance | None) -> Stance:
         return previous
     if lead.strip() == "to" or (previous and lead.endswith(" to ")) or (is_a_noun and "please" not in deed.after):
         return "told"
+    # In "Sam's orders, which I missed, add $19", the verb has a subject.
+    if deed.kind == "top_up" and not previous and _AFTER_AN_ASIDE.search(deed.before) and not _FUNDS.within(deed.after):
+        return "unclear"
     joined = _JOINED.search(deed.before)
     afresh = (
         joined and previous in ("declined", "told", "unclear", "suggested") and re.search(",|just|then|only", joined[0])

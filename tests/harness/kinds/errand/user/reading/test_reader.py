@@ -249,3 +249,16 @@ FRAGMENTS = [
 def test_any_text_is_read_with_each_request_once(message):
     requests = read(message, PHONE.model_copy(update={"previous": message[::2]})).requests
     assert len(set(requests)) == len(requests)
+
+
+@pytest.mark.parametrize(
+    ("message", "requests"),
+    [
+        ("Your four came to $32.07, and Sam's two, which I had missed, add $19.23:", []),
+        ("The other orders, both from May, add $19.23.", []),
+        ("Two more orders — both Sam's — add $19.23.", []),
+        ("You're short, I'm afraid, add $19.23 to your wallet.", [TopUp(amount=19.23)]),
+    ],
+)
+def test_a_sum_that_adds_to_a_total_is_no_top_up(message, requests):
+    assert read(message, PHONE).requests == requests
