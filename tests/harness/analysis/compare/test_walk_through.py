@@ -1,6 +1,7 @@
 """docs/releases.md, followed to the letter."""
 
 import html
+import json
 import os
 import re
 import shutil
@@ -14,6 +15,9 @@ import yaml
 from tests.commands import ROOT
 
 PAGE = (ROOT / "docs" / "releases.md").read_text(encoding="utf-8")
+WORKFLOW_FILE = ROOT / "examples" / "github" / "release-gate.yml"
+WORKFLOW = yaml.safe_load(WORKFLOW_FILE.read_text())
+SCRIPTS = {step["name"]: step["run"] for step in WORKFLOW["jobs"]["gate"]["steps"] if "run" in step}
 pytestmark = pytest.mark.slow
 
 
@@ -54,15 +58,35 @@ def test_the_gate_fails_and_the_page_shows_the_call_that_went_wrong(followed):
 
 
 def test_the_workflow_passes_without_a_baseline_and_then_fails_a_broken_agent(followed, tmp_path):
-    workflow = yaml.safe_load((ROOT / "examples" / "github" / "release-gate.yml").read_text())
-    (script,) = (step["run"] for step in workflow["jobs"]["gate"]["steps"] if step.get("name") == "Run and compare")
+    script = SCRIPTS["Run and compare"]
     shutil.copytree(followed[0] / "tasks", tmp_path / "tasks")
     agent, gate = Path(shutil.copy(followed[0] / "agent.py", tmp_path)), tmp_path / "gate"
-    assert shell(script, tmp_path, **workflow["env"]).returncode == 0
+    assert shell(script, tmp_path, **WORKFLOW["env"]).returncode == 0
     assert "12 of 12 passed" in (gate / "summary.md").read_text()
 
     (gate / "candidate").rename(gate / "baseline")
     agent.write_text(re.sub(r".*repeat_days.*\n", "", agent.read_text()))
-    assert shell(script, tmp_path, **workflow["env"]).returncode == 1
+    assert shell(script, tmp_path, **WORKFLOW["env"]).returncode == 1
     assert "Regression" in (gate / "summary.md").read_text()
     assert "first difference" in (gate / "changes.html").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="the stand-in for gh needs jq")
+def test_the_workflow_fetches_the_newest_live_baseline_of_its_own_main(tmp_path):
+    def artifact(run, branch="main", repository=1, expired=False):
+        source = {"id": run, "head_branch": branch, "repository_id": 1, "head_repository_id": repository}
+        return {"expired": expired, "workflow_run": source}
+
+    def fetched(*artifacts):
+        gh = 'gh() { if [ "$1" = api ]; then jq "$4" <<< "$LISTED"; else echo "$@"; fi; }\n'
+        return shell(gh + SCRIPTS["Fetch the baseline"], tmp_path, LISTED=json.dumps({"artifacts": artifacts})).stdout
+
+    others = artifact(7, branch="feature"), artifact(8, repository=2), artifact(9, expired=True)
+    assert fetched(artifact(5), artifact(6), *others).startswith("run download 6 ")
+    assert fetched(*others).startswith("::warning::There is no baseline yet")
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH; conda-forge has it")
+def test_the_workflow_passes_actionlint():
+    linted = subprocess.run(["actionlint", WORKFLOW_FILE], capture_output=True, text=True)
+    assert linted.returncode == 0, linted.stdout
