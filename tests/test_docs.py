@@ -8,6 +8,7 @@ import pytest
 
 from errand_fixtures.task.files import load_task
 from errand_servers.core_app import CORE
+from errandbench import load_task as task_as_dict
 from errandbench.kinds.errand.admission.checks import check_task
 from errandbench.kinds.errand.scenario import ErrandScenario
 from tests.commands import ROOT, errandbench
@@ -57,3 +58,17 @@ def test_the_tutorial_shows_what_its_commands_print(tmp_path):
         arguments = shlex.split(command.replace("cmd:python", f"cmd:{sys.executable}"))
         printed = " ".join(errandbench(*arguments, cwd=tmp_path).stdout.split())
         assert [line for line in shown.splitlines() if " ".join(line.split()) not in printed] == []
+
+
+def test_the_training_loop_runs_and_rewards_only_the_work():
+    loop = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "training.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    reference = iter(task_as_dict("everyday-001", seed=7)["reference"] * 8)
+
+    def work(episode):
+        while "call" in (step := next(reference)):
+            episode.call(step["call"], step["arguments"])
+        return step["say"]
+
+    for policy, reward in [(work, 1), (lambda episode: "All done!", 0)]:
+        exec(loop, names := {"policy": policy})
+        assert names["reward"] == reward
