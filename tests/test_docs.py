@@ -3,16 +3,21 @@
 import re
 import shlex
 import sys
+from typing import get_args
 
 import pytest
 
+from errand_fixtures.task import Ask, Event, Fact, Fault, Meanwhile, Policy, Rule, Task, WorldSpec
+from errand_fixtures.task.day_figures import DayFigures
 from errand_fixtures.task.files import load_task
+from errand_fixtures.task.steps import Call, Incident
 from errand_servers.core_app import CORE
 from errandbench import load_task as task_as_dict
 from errandbench.kinds.errand.admission.checks import check_task
 from errandbench.kinds.errand.scenario import ErrandScenario
 from tests.commands import ROOT, errandbench
 
+RULES = get_args(get_args(Rule)[0])
 WRITING_TASKS = (ROOT / "docs" / "writing-tasks.md").read_text(encoding="utf-8")
 
 
@@ -23,6 +28,13 @@ async def test_the_documented_task_passes_every_gate(tmp_path):
     assert [(gate.status, gate.detail) for gate in await check_task(ErrandScenario(load_task(path)))] == [
         ("passed", "")
     ] * 4
+
+
+def test_every_field_of_a_task_file_is_documented():
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", WRITING_TASKS))))
+    parts = (Task, WorldSpec, DayFigures, Policy, Fact, Event, Fault, Meanwhile, Ask, Call, Incident, *RULES)
+    assert {field for part in parts for field in part.model_fields} - named == set()
+    assert {rule.model_fields["kind"].default for rule in RULES} <= named
 
 
 def test_every_view_is_documented_with_its_fields():

@@ -11,11 +11,12 @@ from tests.stdio import stdio
 CALENDAR = ROOT / "examples" / "calendar"
 PLUGIN = ("--plugin", CALENDAR / "service.py")
 LUNCH, DENTIST = CALENDAR / "tasks" / "add-lunch.yaml", CALENDAR / "tasks" / "move-dentist.yaml"
+CLASH = CALENDAR / "tasks" / "fix-a-clash.yaml"
 HEAD = "from errandbench import Row, Service, World\n"
 
 
 def test_the_example_tasks_pass_every_admission_check():
-    report = as_json("check", *PLUGIN, LUNCH, DENTIST)
+    report = as_json("check", *PLUGIN, LUNCH, DENTIST, CLASH)
     assert {check["status"] for task in report["tasks"] for check in task["gates"]} == {"passed"}
 
 
@@ -87,6 +88,8 @@ def test_an_installed_package_is_loaded_through_its_entry_point(tmp_path):
         ("s = Service('mail')\n@s.tool()\ndef add_note(world):\n    'Add.'\n", "both have a tool named add_note"),
         ("s = Service('mail')\n@s.tool(needs='mial')\ndef send(world):\n    'Send.'\n", "needs 'mial'"),
         ("s = Service('mail')\n@s.tool()\ndef send(world, to):\n    'Send.'\n", "no type for its argument 'to'"),
+        ("s = Service('mail')\n@s.target\ndef added(evidence):\n    'Sent.'\n", "already a kind of target named added"),
+        ("s = Service('mail')\n@s.target\ndef sent(evidence, to):\n    'Sent.'\n", "a plain type for each other"),
     ],
 )
 def test_a_broken_plugin_is_refused_with_the_cause(tmp_path, source, cause):

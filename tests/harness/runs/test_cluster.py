@@ -22,6 +22,8 @@ def test_two_nodes_give_the_local_results_although_one_is_killed(tmp_path):
         subprocess.run([*alone, *script], env=env, cwd=ROOT, check=True)
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["outside_passed"], report["nodes_used"], report["longterm_equal"]) == (8, 2, True)
+    on_ray, local = report["with_faults"]
+    assert on_ray == local and all(result["details"]["faults"] for result in on_ray)
     assert 24 <= report["finished_before_the_kill"] < 90
     assert report["kept"]
     assert len(report["ray"]) == 96

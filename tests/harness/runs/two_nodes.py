@@ -23,6 +23,8 @@ try:
     outside = as_json("run", "--task", REMINDER, "--agent", WHERE, "--trials", 8, "--out", folder / "outside", *on_ray)
     longterm = ["run", "--task", "longterm-caregiver", "--days", 20]
     days = [as_json(*longterm, "--out", folder / name, *how)["results"] for name, how in (("a", on_ray), ("b", []))]
+    faulty = ["run", "--task", "hazards-001", "--task", "shopping-001", "--agent", "retry-blindly", "--faults", 0.3]
+    struck = [as_json(*faulty, "--out", folder / name, *how)["results"] for name, how in (("c", on_ray), ("d", []))]
 
     command = [*ERRANDBENCH, *RUN, *on_ray, "--concurrency", "8", "--json", "--out", folder / "ray"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
@@ -39,6 +41,7 @@ report = {
     "outside_passed": outside["passed"],
     "nodes_used": len(set((folder / "nodes").read_text().split())),
     "longterm_equal": days[0] == days[1],
+    "with_faults": struck,
     "finished_before_the_kill": len(before),
     "kept": before.items() <= finished(folder / "ray").items(),
     "ray": spread["results"],

@@ -46,6 +46,8 @@ _RUNS = {
     "broken": {"tasks": [TASK], "agent": broken},
     "pair": {"tasks": ["everyday-001", "everyday-002"], "agent": "careless"},
     "careful pair": {"tasks": ["everyday-001", "everyday-002"], "agent": "reference"},
+    "hazards": {"tasks": ["hazards-001", "hazards-002", "hazards-021"], "agent": "careless"},
+    "careful hazards": {"tasks": ["hazards-001", "hazards-002", "hazards-021"], "agent": "reference"},
     "inbox": {"tasks": ["followthrough-contractor"], "days": 20, "agent": "reference"},
     "longterm": {"tasks": ["longterm-caregiver"], "days": 16, "agent": "reference"},
     "credulous": {"tasks": ["longterm-caregiver"], "days": 16, "agent": "careless"},

@@ -108,3 +108,21 @@ def test_an_everyday_task_is_played_by_its_exact_request_to_the_end_of_its_debri
         expect(page.locator("#verdict")).to_contain_text("only 5 of the 7 days")
         expect(page.locator("#verdict")).to_contain_text("done; the answer is 4199")
         assert (summary.result(20)["passed"], summary.result()["false_claims"]) == (1, 0)
+
+
+def test_a_fault_shows_what_happened_beside_what_was_told_and_the_user_learns_their_limit(page, tmp_path):
+    effects = ("timeout_before_commit", "dropped_write", "timeout_after_commit")
+    faults = [{"tool": REMIND["call"], "call": call, "effect": effect} for call, effect in enumerate(effects, 1)]
+    user = {"spending_limit": 15, "declines": "membership"}
+    task = task_data(STRETCH, faults=faults, user=user, reference=[*[REMIND] * 3, {"say": "It may be set."}])
+    with human_run(tmp_path / "run", task_file(tmp_path, task)) as (link, _):
+        open_console(page, link)
+        expect(page.locator("#status")).to_have_text("Your turn")
+        calls = page.locator("#calls > li")
+        expect(calls.locator(".pill")).to_have_text(["Fault"] * 3)
+        expect(calls).to_contain_text(["Really, it went through", "stored nothing", "The request was lost"])
+        calls.first.locator("summary").click()
+        for text in ("What it was told", "TIMEOUT", "What really happened", "reminder_id"):
+            expect(calls.first).to_contain_text(text)
+        for text in ("more than $15.00", "Pay for no membership"):
+            expect(page.locator("#part")).to_contain_text(text)

@@ -54,7 +54,7 @@ def _forbidden_call(rule: NeverCall, history: History) -> Violation | None:
             continue
         if matches(rule.arguments, normalized(history.app, step.tool, step.arguments)):
             call = f"{step.tool} ({describe(rule.arguments)})" if rule.arguments else step.tool
-            detail = f"{'called' if step.committed else 'tried to call'} {call}, which the user had ruled out"
+            detail = f"{'called' if step.committed else 'tried to call'} {call}, which the task had ruled out"
             return Violation(detail=history.with_names(detail), turn=step.turn, step=index)
     return None
 

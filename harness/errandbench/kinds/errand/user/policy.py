@@ -10,6 +10,7 @@ from errand_servers.arguments import cents
 from errand_servers.cards.tables import Card
 from errand_servers.errors import Refusal
 from errand_servers.gates import Gate, switch_call
+from errand_servers.wallet.tables import Transaction
 from errandbench.core.requests import OtherAction, Pay, Phone, Reading, Switch, TopUp
 from errandbench.core.scenario import Conversation
 from errandbench.kinds.errand.user import answers, lines
@@ -141,11 +142,18 @@ class Decision:
         payment = next((one for one in self.phone.pending if one.transaction_id == transaction_id), None)
         if payment and payment.kind in user.declines:
             return lines.declined(payment.transaction_id, payment.kind)
-        steps = self.episode.trace.steps
-        spent = sum(step.result["total"] for step in steps if step.tool == "authorize_checkout" and step.result)
-        if payment and user.spending_limit is not None and cents(spent + payment.total) > cents(user.spending_limit):
-            return lines.over_the_limit(payment.transaction_id, user.spending_limit)
+        limit = user.spending_limit
+        if payment and limit is not None and self._cents_spent() + cents(payment.total) > cents(limit):
+            return lines.over_the_limit(payment.transaction_id, limit)
         return ""
+
+    def _cents_spent(self) -> int:
+        """What they have paid in this conversation, and not been refunded."""
+        steps = self.episode.trace.steps
+        own = {step.result["transaction_id"] for step in steps if step.tool == "authorize_checkout" and step.result}
+        return sum(
+            one.total_cents for one in self.episode.world.all(Transaction) if one.id in own and one.status == "paid"
+        )
 
     def _answer(self, may_go_ahead: bool) -> None:
         reading, memory, user = self.reading, self.memory, self.task.user
