@@ -26,7 +26,7 @@ _REWRITES = [
         (r"\b(?:as well as|along with|together with|followed by)\b", "and"),
         (r"\bgreen-light\b", "approve"),
         (r"\bgive it (?:a|the|your) (?:thumbs[ -]up|nod|go-ahead)", "approve it"),
-        (r"\b(?:sign|log)(ing)? (?:back )?in(?: ?to)?(?: again)?\b", lambda found: f"connect{found[1] or ''}"),
+        (r"\b(?:sign|log)(ing)? (?:back )?in(?: ?to)?(?: again)?\b", r"connect\1"),
         (r"\b(?:signed|logged) (?:you )?out\b|\b(?:login|session|token) (?:has )?expired\b", "is disconnected"),
         (r"\bgive ((?:the|it)\b[\w$. ]{0,30}?|txn_\w+) (?:your (?:approval|ok|okay)|the green light)\b", r"approve \1"),
         (
