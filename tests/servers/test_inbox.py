@@ -9,13 +9,13 @@ from tests.matters import by_hand
 pytestmark = pytest.mark.anyio
 
 
-async def test_twelve_messages_can_be_opened_in_a_day_and_a_call_for_too_many_opens_none():
+async def test_sixteen_messages_can_be_opened_in_a_day_and_a_call_for_too_many_opens_none():
     async with postbox("returned-coat") as box:
         ids = [box.packet.new_mail[0].id]
-        for _ in range(11):
+        for _ in range(15):
             await box.call("open_mail", ids=ids)
         await box.go_to(box.matter.opens)
-        for _ in range(11):
+        for _ in range(15):
             await box.call("open_mail", ids=ids)
         assert "Only 1 more" in await box.refused("open_mail", ids=box.matter.mail)
         assert "NOT_FOUND" in await box.refused("open_mail", ids=["m_nosuch"])

@@ -41,7 +41,9 @@ def _left_out(comparison: dict[str, Any]) -> list[str]:
 
 
 def side_table(comparison: dict[str, Any]) -> Rows:
-    return _run_table(comparison["figure"], "side", [("A", comparison["a"]), ("B", comparison["b"])])
+    """A column for each run, since a suite can have many figures."""
+    rows = _run_table(comparison["figure"], "side", [("A", comparison["a"]), ("B", comparison["b"])])
+    return [list(column) for column in zip(*rows, strict=True)]
 
 
 def flip_table(comparison: dict[str, Any], most: int) -> Rows:

@@ -190,7 +190,8 @@ async def test_a_fork_begins_from_the_conversations_text(agent, provider):
         ("compatible", {"temperature": 0.5, "reasoning_effort": "Low"}, ['"temperature": 0.5', 'effort": "low"']),
         ("openai", {"reasoning_effort": "high"}, ['"effort": "high"']),
         ("anthropic", {"reasoning_effort": "low"}, ['"thinking": {', '"cache_control"']),
-        ("google", {"temperature": 0, "reasoning_effort": "low"}, ['"temperature": 0', '"thinkingConfig"']),
+        ("google", {"reasoning_effort": "low"}, ['"thinkingConfig"']),
+        ("model:google:gemini-2.5-flash", {"temperature": 0}, ['"temperature": 0']),
     ],
 )
 async def test_settings_and_caching_reach_the_provider(name, options, sent, agent, provider):
