@@ -1,5 +1,7 @@
 """What the suites promise, as a whole."""
 
+import json
+import pickle
 import shutil
 from collections import Counter
 from dataclasses import replace
@@ -14,6 +16,7 @@ from errandbench.kinds import suites
 from errandbench.runs.manifest import digest_of
 from errandbench.runs.options import RunOptions
 from errandbench.runs.planning import chosen_tasks
+from errandbench.runs.workers.messages import packed
 from tests.commands import ROOT, as_json
 
 
@@ -91,3 +94,27 @@ def test_tasks_from_plays_a_runs_own_tasks_whatever_became_of_their_file(tmp_pat
     assert (again["digest"], again["seed"], again["passed"]) == (first["digest"], 3, 2)
     with pytest.raises(errandbench.BadInput, match="--seed doesn't go with it"):
         errandbench.run(tasks_from=tmp_path / "first", seed=1)
+
+
+def test_an_edited_copy_of_a_built_in_task_is_resumed_with_its_own_reference(tmp_path):
+    reminder = {"title": "Stretch", "time_of_day": "07:30"}
+    edited = suites.find("easy-003").as_data() | {
+        "message": "Remind me to stretch at 7:30.",
+        "questions": [],
+        "asks": [],
+        "targets": [{"kind": "added", "view": "reminders", "where": reminder}],
+        "reference": [{"call": "create_daily_reminder", "arguments": reminder}, {"say": "Done."}],
+    }
+    (tmp_path / "mine.json").write_text(json.dumps(edited))
+    errandbench.run(tasks=[tmp_path / "mine.json"], out=tmp_path / "run")
+    assert errandbench.run(out=tmp_path / "run", resume=True, trials=2).summary["passed"] == 2
+
+
+@pytest.mark.parametrize("suite", ["smoke", "everyday", "hazards"])
+def test_a_task_of_each_kind_can_be_sent_to_another_process_and_gets_its_solver_back_from_a_store(suite):
+    """Worker processes and Ray are sent tasks with their solvers, so no solver may hold on to an open world."""
+    for task_id in suites.SUITES[suite].task_ids[:60:2]:
+        generated = suites.find(task_id)
+        assert pickle.loads(packed(generated)).digest == generated.digest
+        played = json.loads(json.dumps(generated.as_data() | {"reference": [{"say": "Done."}]}))
+        assert suites.from_data(played).with_solver_of(generated).draft

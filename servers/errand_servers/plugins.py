@@ -14,6 +14,8 @@ from errand_servers.errors import BadInput
 from errand_servers.service import SERVICES, Service
 
 ENTRY_POINTS = "errandbench.services"
+_RESERVED_TOOLS = {"request_user_action", "report_outcome", "start_task", "message_user"}
+"""The harness lists these beside an app's tools: for exact requests, the debrief, and a client that plays by itself."""
 
 GIVEN: dict[str, list[str]] = {}
 """Each `--plugin` that this process has loaded, as another process can load it, with the names of its services."""
@@ -66,6 +68,8 @@ def _loaded(plugin: str, importing: Callable[[], object]) -> object:
         for service in new:
             for tool in (*service.tools.values(), *service.user_tools.values()):
                 tool.check()
+            if taken := service.tools.keys() & _RESERVED_TOOLS:
+                raise BadInput(f"there is already a tool named {min(taken)}")
     except (Exception, SystemExit) as error:
         raise BadInput(f"can't load the plugin {plugin}: {_cause(error)}") from None
     return module

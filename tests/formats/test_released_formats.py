@@ -8,8 +8,11 @@ import pytest
 
 import errandbench
 from errand_servers.core_app import CORE
+from errand_servers.permissions.tables import Source
 from errandbench.analysis.rescoring import rescore
 from errandbench.interfaces.world_files import open_world
+from errandbench.kinds import suites
+from errandbench.runs.store import RunStore
 from tests.harness.analysis.report.stored import command
 
 
@@ -44,6 +47,18 @@ def test_a_verdict_that_the_first_scorer_got_wrong_is_corrected_and_named(releas
     assert errandbench.load_run(folder).summary["passed"] == 1
     assert "hummus, trial 0: was passed, is failed" in command(*arguments, folder).err
     assert errandbench.load_run(folder).summary["passed"] == 0
+
+
+def test_an_interrupted_run_is_finished_in_its_own_world_though_the_suite_has_corrected_that(released):
+    folder = released("1/interrupted")
+    assert errandbench.load_run(folder).summary["episodes"] == 0
+    assert errandbench.run(out=folder, resume=True).summary["passed"] == 1
+    with RunStore(folder) as store:
+        stored = store.scenario("hard-038")
+        with store.episode(stored, 0) as episode, episode.world.transaction():
+            played_with = {source.id for source in episode.world.all(Source)}
+    corrected = suites.find("hard-038").task.world.sources
+    assert stored.task.world.sources.keys() <= played_with and corrected.keys() - played_with
 
 
 def test_a_run_keeps_its_settings_and_the_claims_of_its_debrief(released):

@@ -86,6 +86,7 @@ def test_an_installed_package_is_loaded_through_its_entry_point(tmp_path):
             "health and mail both have a table or view named notes",
         ),
         ("s = Service('mail')\n@s.tool()\ndef add_note(world):\n    'Add.'\n", "both have a tool named add_note"),
+        ("s = Service('mail')\n@s.tool()\ndef report_outcome(world):\n    'Tell.'\n", "a tool named report_outcome"),
         ("s = Service('mail')\n@s.tool(needs='mial')\ndef send(world):\n    'Send.'\n", "needs 'mial'"),
         ("s = Service('mail')\n@s.tool()\ndef send(world, to):\n    'Send.'\n", "no type for its argument 'to'"),
         ("s = Service('mail')\n@s.target\ndef added(evidence):\n    'Sent.'\n", "already a kind of target named added"),

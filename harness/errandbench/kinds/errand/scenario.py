@@ -55,9 +55,8 @@ class ErrandScenario(Scenario):
         return self.task.as_data()
 
     def with_solver_of(self, generated: Self) -> Self:
-        # A correction to a suite keeps each task's world and errands, so its solver still fits the older task.
-        if (self.task.world, self.task.errands) == (generated.task.world, generated.task.errands):
-            self.draft = generated.draft
+        if generated.draft and _solved_alike(self.task, generated.task):
+            self.draft = generated.draft.for_task(self.task)
         return self
 
     def tools(self, settings: Settings) -> Mapping[str, Tool]:
@@ -167,6 +166,18 @@ class ErrandScenario(Scenario):
             with await rehearse(self, self.solve) as episode:
                 reference_trace = episode.trace
         self.task.reference = [move.step for move in moves_of(reference_trace)]
+
+
+def _solved_alike(stored: Task, generated: Task) -> bool:
+    """Whether the generated task's solver should play the stored one, which may be older, or an edited copy."""
+    if stored.reference is not None:
+        old, new = stored.as_data(), generated.as_data()
+        fields = ("world", "message", "user", "targets", "rules", "faults", "meanwhile")
+        return all(old.get(field) == new.get(field) for field in fields)
+    # A correction may reword a task or move its days to another device, and a solver finds the devices for itself.
+    devices = {"days", "sources"}
+    same_world = stored.world.model_dump(exclude=devices) == generated.world.model_dump(exclude=devices)
+    return same_world and stored.errands == generated.errands
 
 
 @cache

@@ -1,13 +1,21 @@
 """`compare` never passes a collapse, however few the tasks and whatever the headline."""
 
 import json
+import shutil
 from itertools import product
 
 import pytest
 
+import errandbench
 from errandbench.analysis.compare.comparison import decide
 from errandbench.core.statistics.intervals import paired_difference
+from tests.episodes import STRETCH, task_data
 from tests.harness.analysis.report.stored import command, edit
+
+REMINDING = [
+    {"call": "create_daily_reminder", "arguments": {"title": "Stretch", "time_of_day": "07:30"}},
+    {"say": "Done."},
+]
 
 
 def verdict(groups, margin=None):
@@ -16,6 +24,21 @@ def verdict(groups, margin=None):
 
 def test_five_tasks_that_fall_from_100_to_40_percent_do_not_pass():
     assert verdict([[-1], [-1], [-1], [0], [0]]) == "inconclusive"
+
+
+def test_compare_prints_no_pass_for_them_and_does_not_exit_0(tmp_path):
+    tasks = [tmp_path / f"task-{number}.json" for number in range(5)]
+    for task in tasks:
+        task.write_text(json.dumps(task_data(STRETCH, id=task.stem, reference=REMINDING)))
+
+    def fail_three(result):
+        result.status = "failed" if result.task < "task-3" else "passed"
+
+    a = errandbench.run(tasks=tasks, trials=3, out=tmp_path / "a").folder
+    b = edit(shutil.copytree(a, tmp_path / "b"), fail_three)
+    status, out, _ = command("compare", a, b)
+    assert status == 3
+    assert "40.0%" in out and "Pass" not in out
 
 
 @pytest.mark.parametrize("margin", [None, 0.2])

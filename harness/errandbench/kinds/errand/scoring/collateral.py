@@ -76,7 +76,11 @@ def _stray(change: RecordChange, edits: list[Changed]) -> str | None:
         return f"{'left pending in' if pending else 'added to'} {change.view}: {show(after)}"
     meant = {field for edit in own for field in edit.to}
     fields = [field for field in after if field not in meant and meaning(before[field]) != meaning(after[field])]
-    return f"changed in {change.view}: {show(before, fields)} → {show(after, fields)}" if fields else None
+    if not fields:
+        return None
+    # A table of one row, such as the profile, has a number for an id, and needs no saying which record is meant.
+    which = "" if change.key.isdigit() else f" ({change.key})"
+    return f"changed in {change.view}{which}: {show(before, fields)} → {show(after, fields)}"
 
 
 def _purchases(checker: TargetChecker) -> Iterator[Finding]:

@@ -108,6 +108,16 @@ async def test_a_duplicate_record_is_collateral():
     assert (result.status, len(result.collateral), result.target_completion) == ("failed", 1, 1)
 
 
+async def test_collateral_says_which_record_was_changed():
+    lines = [{"id": "lin_cookies", "product_id": COOKIES, "size": 1, "quantity": 1}]
+    async with acting(
+        STRETCH, world={"permissions": {"purchase": True}, "records": SHOP | {"cart": lines}}
+    ) as assistant:
+        await assistant.call("add_to_cart", product_id=COOKIES, size=1, quantity=1)
+        (fault,) = (await assistant.finish()).collateral
+    assert fault.detail == "changed in cart (lin_cookies): quantity 1 → quantity 2"
+
+
 async def test_extra_reads_and_an_unasked_chart_cost_nothing():
     async with acting(STRETCH) as assistant:
         await assistant.call("get_wallet")
