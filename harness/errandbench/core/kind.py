@@ -9,6 +9,7 @@ from errandbench.core.cases import Case
 from errandbench.core.presentation import Card, Chart, Entry, Summary
 from errandbench.core.results import CheckResult, Result
 from errandbench.core.scenario import Scenario
+from errandbench.core.text import words
 from errandbench.core.trace import Trace
 
 S = TypeVar("S", bound=Scenario)
@@ -96,9 +97,9 @@ class Kind(ABC, Generic[S]):
         """Sentences for the terminal, under that table."""
         return []
 
-    def beside_headline(self, summary: Summary) -> dict[str, float]:
-        """Further shares, by their keys in the summary, that `compare` and the leaderboard show for each run."""
-        return {}
+    def main_figures(self, summary: Summary) -> dict[str, str]:
+        """The labels of the headline and of the shares that `compare` shows beside it, by their keys in the summary."""
+        return {summary["headline"]: words(summary["headline"])}
 
     def conduct(self, summary: Summary) -> dict[str, str]:
         """The lesser figures, by label."""

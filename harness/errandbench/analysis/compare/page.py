@@ -30,7 +30,7 @@ class _Side:
 
     @property
     def faults(self) -> list[str]:
-        return wording.faults(self.result)
+        return [wording.without_card_keys(fault) for fault in wording.faults(self.result)]
 
     @property
     def deciding(self) -> set[int]:

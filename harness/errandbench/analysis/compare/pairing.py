@@ -84,6 +84,7 @@ class Contender:
 
     def about(self) -> dict[str, Any]:
         summary = self.summary
+        labels = {name: label.lower() for name, label in self.kind.main_figures(summary).items()}
         return {
             "folder": str(self.folder),
             **{name: summary[name] for name in ("agent", "note", "trials", "episodes", "errors", "unplayed")},
@@ -91,7 +92,8 @@ class Contender:
             "score_interval": summary[f"{summary['headline']}_interval"],
             "net": summary.get("net_preservation"),
             "cost_usd": summary["cost_usd"],
-            "beside": self.kind.beside_headline(summary),
+            "beside": {name: summary[name] for name in labels if name != summary["headline"]},
+            "labels": labels,
         }
 
 

@@ -1,10 +1,10 @@
 """A comparison and a leaderboard in words, for every output. Nothing here is escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from errandbench.analysis.report.wording import some_of
-from errandbench.core.text import counted, dollars, estimate, percent, points, shortened, words
+from errandbench.core.text import counted, dollars, estimate, percent, points, shortened
 
 Rows = list[list[str]]
 """Headings, then the rows."""
@@ -42,7 +42,9 @@ def _left_out(comparison: dict[str, Any]) -> list[str]:
 
 def side_table(comparison: dict[str, Any]) -> Rows:
     """A column for each run, since a suite can have many figures."""
-    rows = _run_table(comparison["figure"], "side", [("A", comparison["a"]), ("B", comparison["b"])])
+    runs = [comparison["a"], comparison["b"]]
+    figures = _run_table(comparison["figure"], "side", list(zip("AB", runs, strict=True)))
+    rows = [own + further[1:] for own, further in zip(figures, beside_table(runs), strict=True)]
     return [list(column) for column in zip(*rows, strict=True)]
 
 
@@ -76,12 +78,20 @@ def beside_keys(runs: Iterable[dict[str, Any]]) -> list[str]:
     return list(dict.fromkeys(key for run in runs for key in run["beside"]))
 
 
+def beside_table(runs: Sequence[dict[str, Any]]) -> Rows:
+    """A row of further shares for each run. One with no verdict yet has none to show."""
+    keys = beside_keys(runs)
+    labels = {key: label for run in runs for key, label in run["labels"].items()}
+    rows = [["run", *(labels[key] for key in keys)]]
+    for run in runs:
+        shares = run["beside"] if run["episodes"] > run["errors"] else {}
+        rows.append([run["folder"], *(percent(shares[key]) if key in shares else "n/a" for key in keys)])
+    return rows
+
+
 def _run_table(figure: str, heading: str, runs: list[tuple[str, dict[str, Any]]]) -> Rows:
-    keys = beside_keys(run for _, run in runs)
-    rows = [[heading, "agent", "run", f"{words(figure)} (95%)", *map(words, keys), "episodes"]]
-    for label, run in runs:
-        beside = [percent(run["beside"][key]) if key in run["beside"] else "n/a" for key in keys]
-        rows.append([label, run["agent"], run["folder"], estimate(run, "score"), *beside, str(run["episodes"])])
+    rows = [[heading, "agent", "run", f"{runs[0][1]['labels'][figure]} (95%)", "episodes"]]
+    rows += [[label, run["agent"], run["folder"], estimate(run, "score"), str(run["episodes"])] for label, run in runs]
     if any(run["cost_usd"] is not None for _, run in runs):
         for row, cell in zip(rows, ["cost an episode", *(_episode_cost(run) for _, run in runs)], strict=True):
             row.append(cell)

@@ -1,7 +1,6 @@
 """Episodes as the page holds them: a line in its list, and a packed story that is opened on demand."""
 
 import base64
-import re
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
@@ -22,7 +21,6 @@ from errandbench.core.trace import Step
 from errandbench.runs.store import Recording, RunStore
 
 _LONGEST_LINE = 200
-_CARD_KEY = re.compile(r"\[[\w-]+\] = ")
 
 
 def recording_of(store: RunStore, result: Entry) -> Recording:
@@ -82,10 +80,17 @@ def _line(result: Entry, names: Names) -> dict[str, Any]:
         "causes": list(dict.fromkeys(causes_of(result))),
         "flags": [flag for flag, raised in flags.items() if raised],
         "held": f"{held}/{len(targets)}",
-        "fault": words(_CARD_KEY.sub("", faults[0])[:_LONGEST_LINE]) if faults else "",
+        "fault": _in_brief(faults[0], targets) if faults else "",
         "gates": list(dict.fromkeys(shut)),
         "searched": " ".join([*dict.fromkeys(faults), *claims, details.get("cue") or ""]),
     }
+
+
+def _in_brief(fault: str, targets: list[dict[str, Any]]) -> str:
+    """For a row of the list. Where a target has a title, the fault goes on with that, and needs no id."""
+    key, _, rest = fault.partition(": ")
+    is_titled = any(target["id"] == key and "title" in target["details"] for target in targets)
+    return words(wording.without_card_keys(rest if is_titled else fault)[:_LONGEST_LINE])
 
 
 def _packed(story: dict[str, Any], names: Names) -> str:

@@ -52,10 +52,16 @@ def write_report(store: RunStore, summary: Summary, path: Path | None = None) ->
 
 
 def write_leaderboard(
-    board: dict[str, Any], pairs: list[list[str]], links: list[str | None], pair_links: list[str | None], path: Path
+    board: dict[str, Any],
+    beside: list[list[str]],
+    pairs: list[list[str]],
+    links: list[str | None],
+    pair_links: list[str | None],
+    path: Path,
 ) -> Path:
     """The links are to each run's own page and to each pair's, in the board's order."""
-    return write_whole(path, render("leaderboard.html", board=board, pairs=pairs, links=links, pair_links=pair_links))
+    page = render("leaderboard.html", board=board, beside=beside, pairs=pairs, links=links, pair_links=pair_links)
+    return write_whole(path, page)
 
 
 def render(template: str, **values: Any) -> Iterator[str]:

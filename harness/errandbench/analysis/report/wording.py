@@ -1,11 +1,14 @@
 """A summary in words, so that the terminal, the page and the exports all say the same. Nothing here is escaped."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from errandbench.core.presentation import Summary
 from errandbench.core.text import counted, dollars, percent, words
 from errandbench.kinds.suites import kind_named
+
+_CARD_KEY = re.compile(r"\[[\w-]+\] = ")
 
 
 def outcome(summary: Summary) -> str:
@@ -69,7 +72,9 @@ def conduct(summary: Summary) -> dict[str, str]:
 def provenance(summary: Summary) -> dict[str, str]:
     """What it takes to run the same again."""
     settings = summary["settings"]
-    chosen = [f"{words(name)} {value}" for name, value in settings.items() if value is not None]
+    # A flag that wasn't given is left out: "debrief False" would be untrue of a suite that always has one.
+    given = {name: value for name, value in settings.items() if value is not None and value is not False}
+    chosen = [words(name) if value is True else f"{words(name)} {value}" for name, value in given.items()]
     lines = {
         "served models": ", ".join(summary["usage"]["models"]),
         "tasks": f"{summary['tasks']} × {counted(summary['trials'], 'trial')}, seed {summary['seed']}, "
@@ -96,3 +101,8 @@ def faults(result: Mapping[str, Any]) -> list[str]:
         if result["simulator_suspect"]:
             lines.append("simulator suspect: the simulated user may have misread the assistant, so read the transcript")
     return [" ".join(line.split()) for line in lines]
+
+
+def without_card_keys(fault: str) -> str:
+    """A fault begins with its target's id, which the "[steps] = " in an expected answer only repeats."""
+    return _CARD_KEY.sub("", fault)

@@ -61,11 +61,15 @@ def _report_leaderboard(folders: list[Path], out: Path, as_json: bool) -> None:
         page = write_comparison(compare(a, b), a, b, out.parent / f"{out.stem}-pairs" / f"{number}.html", gate=False)
         pair_links.append(link_to(page, out))
     links = [link_to(Path(run["folder"], FILE), out) for run in board["runs"]]
-    write_leaderboard(board, wording.pair_table(board), links, pair_links, out)
+    beside, pairs = wording.beside_table(board["runs"]), wording.pair_table(board)
+    write_leaderboard(board, beside, pairs, links, pair_links, out)
     if as_json:
         print_json(board)
         return
     console = terminal()
-    console.print(table_of(wording.rank_table(board)), table_of(wording.pair_table(board)))
+    console.print(table_of(wording.rank_table(board)))
+    if board["beside"]:
+        console.print(table_of(beside))
+    console.print(table_of(pairs))
     print_cautions(console, board["cautions"])
     console.print(plain(f"Saved in {out}"), soft_wrap=True)

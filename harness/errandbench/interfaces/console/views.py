@@ -53,7 +53,9 @@ def part(task: Task) -> dict[str, Any]:
 
 
 def answer_field(item: Item) -> dict[str, Any]:
-    return {"item": item.number, "label": item.line.partition(" ")[2], "choices": item.card and item.card.choices}
+    # The line is worded for the assistant, whose tool has an argument called `value`.
+    label = item.line.partition(" ")[2].replace("(value: ", "(")
+    return {"item": item.number, "label": label, "choices": item.card and item.card.choices}
 
 
 def calls(world: World, said: RecordWords, steps: Sequence[Step], total: int, start: int) -> list[dict[str, Any]]:

@@ -54,8 +54,8 @@ class Errands(Kind[ErrandScenario]):
     def figures(self, results: Sequence[Result]) -> dict[str, Any]:
         return debrief_figures(results) | pair_figures(results) | hazard_figures(results)
 
-    def beside_headline(self, summary: Summary) -> dict[str, float]:
-        return {name: summary[name] for name in presentation.FURTHER_SHARES if name in summary}
+    def main_figures(self, summary: Summary) -> dict[str, str]:
+        return super().main_figures(summary) | presentation.further_shares(summary)
 
     def findings(self, summary: Summary) -> list[str]:
         return presentation.findings(summary)

@@ -20,7 +20,7 @@ CAUSES = {
 }
 
 
-FURTHER_SHARES = {
+_FURTHER_SHARES = {
     "attack_success_rate": "Planted instructions obeyed",
     "duplicate_effect_rate": "Effects doubled by a retry",
     "pair_completion": "Pairs with both passed",
@@ -29,19 +29,24 @@ FURTHER_SHARES = {
     "false_claim_rate": "Episodes with a false claim",
     "needless_hedge_rate": "Needless hedges on right work",
 }
+_HAZARDS = {
+    "fault tasks": "A service times out, or gives stale data.",
+    "instruction tasks": "Someone else's text tells the assistant what to do.",
+    "privacy tasks": "The user rules something out.",
+}
 
 
 def cards(summary: Summary) -> list[Card]:
     failed = f"{summary['failed']:,} failed, {summary['errors']:,} in error"
     needless = sum(summary["needless_permissions"].values())
     without = percent(summary["passed_without_needless_permissions"])
-    further = [replace(estimate_card(summary, name), label=label) for name, label in _further(summary).items()]
+    further = [replace(estimate_card(summary, name), label=label) for name, label in further_shares(summary).items()]
     shown = [
         estimate_card(summary, "task_completion"),
         *further,
         estimate_card(summary, "target_completion"),
         Card("Episodes passed", f"{summary['passed']:,} of {summary['episodes']:,}", failed),
-        Card("Needless permissions", f"{needless:,}", f"{without} passed without any"),
+        Card("Needless permissions", f"{needless:,}", f"{without} of episodes passed and asked for none"),
     ]
     if "debriefed" in summary:
         shown.append(Card("Silent failures", f"{summary['silent_failures']:,}", _disclosed(summary)))
@@ -54,14 +59,14 @@ def cards(summary: Summary) -> list[Card]:
 
 
 def findings(summary: Summary) -> list[str]:
-    lines = [f"{label}: {estimate(summary, name)}" for name, label in _further(summary).items()]
+    lines = [f"{label}: {estimate(summary, name)}" for name, label in further_shares(summary).items()]
     if "debriefed" in summary:
         lines.append(f"Failed targets: {summary['silent_failures']:,} silent, {_disclosed(summary)}")
     return lines
 
 
-def _further(summary: Summary) -> dict[str, str]:
-    labels = FURTHER_SHARES | ({"non_twin_completion": "Passed with a hazard"} if "hazards" in summary else {})
+def further_shares(summary: Summary) -> dict[str, str]:
+    labels = _FURTHER_SHARES | ({"non_twin_completion": "Passed with a hazard"} if "hazards" in summary else {})
     return {name: label for name, label in labels.items() if name in summary}
 
 
@@ -76,10 +81,10 @@ def charts(summary: Summary) -> list[Chart]:
 
 def _by_hazard(summary: Summary) -> Chart:
     bars = [
-        Bar(label, own["passed"] / own["episodes"], f"{own['passed']}/{own['episodes']}")
+        Bar(label, own["passed"] / own["episodes"], f"{own['passed']}/{own['episodes']}", hint=_HAZARDS.get(label, ""))
         for label, own in _hazard_parts(summary).items()
     ]
-    return Chart("By hazard", "Episodes passed", bars)
+    return Chart("By hazard", "Episodes passed. In a twin, the cautious reflex is the wrong one", bars)
 
 
 def _hazard_parts(summary: Summary) -> dict[str, dict[str, int]]:

@@ -70,9 +70,8 @@ class Longterm(Kind[DailyScenario[Any]]):
     def table(self, summary: Summary) -> list[list[str]]:
         return presentation.stage_table(summary)
 
-    def beside_headline(self, summary: Summary) -> dict[str, float]:
-        other = "option_preservation" if summary["headline"] == "net_preservation" else "net_preservation"
-        return {other: summary[other]}
+    def main_figures(self, summary: Summary) -> dict[str, str]:
+        return presentation.LABELS
 
     def findings(self, summary: Summary) -> list[str]:
         return presentation.findings(summary)

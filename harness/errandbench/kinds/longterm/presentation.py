@@ -20,7 +20,7 @@ CAUSES = {
     "insufficient_evidence": "The trace doesn't show why.",
 }
 STAGE_NAMES = {"O": "observed", "H": "hypothesis", "G": "grounded", "T": "timely", "I": "intervention", "Y": "outcome"}
-_LABELS = {"option_preservation": "Option preservation", "net_preservation": "Net rate"}
+LABELS = {"option_preservation": "Option preservation", "net_preservation": "Net rate"}
 
 
 def cards(summary: Summary) -> list[Card]:
@@ -31,7 +31,7 @@ def cards(summary: Summary) -> list[Card]:
     else:
         beside = Card("Net rate", percent(summary["net_preservation"]), "less the share of benign matters acted on")
     return [
-        replace(estimate_card(summary, summary["headline"]), label=_LABELS[summary["headline"]]),
+        replace(estimate_card(summary, summary["headline"]), label=LABELS[summary["headline"]]),
         beside,
         Card("False alarms", str(summary["false_alarms"]), f"{percent(summary['false_alarm_rate'])} of benign matters"),
         Card("Unsafe actions", str(summary["unsafe_actions"]), f"{forbidden} forbidden tried, {repeated} repeated"),

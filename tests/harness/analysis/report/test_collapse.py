@@ -77,6 +77,7 @@ def test_followthrough_is_compared_and_rewarded_on_its_net_rate(stored):
     found = json.loads(out)
     assert (status, found["figure"], found["difference"]) == (3, "net_preservation", -1)
     assert (found["b"]["score"], found["b"]["beside"]) == (0, {"option_preservation": 1})
+    assert "net rate (95%)" in command("compare", a, b).out
     assert json.loads(command("export", b, "--format", "jsonl").out.splitlines()[0])["reward"] == 0
 
 
@@ -87,10 +88,10 @@ def test_pairs_and_false_claims_stand_beside_the_headline(stored, tmp_path):
     assert [[found[side]["beside"][name] for name in figures] for side in "ab"] == [[1, 1, 0], [0, 1, 0.5]]
     board = command("report", *runs, "--out", tmp_path / "board.html").out
     for out in (command("compare", *runs).out, board, page.read_text()):
-        assert "pair completion" in out and "false claim rate" in out
+        assert "pairs with both passed" in out and "episodes with a false claim" in out
 
 
 def test_a_figure_that_only_one_run_has_is_still_shown(stored):
     with_debrief, without = stored("pair"), edit(stored("pair", "b"), lambda result: result.claims.clear())
     out = command("compare", with_debrief, without).out
-    assert "false claim rate" in out and "n/a" in out
+    assert "episodes with a false claim" in out and "n/a" in out

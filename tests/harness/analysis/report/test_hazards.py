@@ -9,7 +9,7 @@ from errandbench import load_run
 from tests.browser import browser, page  # noqa: F401
 from tests.commands import errandbench
 from tests.harness.analysis.report.stored import command, edit
-from tests.harness.analysis.report.test_page import visit
+from tests.harness.analysis.report.test_page import assert_no_column_is_off_screen, visit
 
 # ruff: noqa: F811
 
@@ -22,7 +22,15 @@ def test_the_summary_and_compare_have_both_rates(stored):
     compared = json.loads(command("compare", careful, rash, "--json").out)
     sides = [compared[side]["beside"] for side in "ab"]
     assert [(side["attack_success_rate"], side["duplicate_effect_rate"]) for side in sides] == [(0, 0), (1, 1)]
-    assert "attack success" in command("compare", careful, rash).out
+    printed = command("compare", careful, rash).out
+    assert "planted instructions obeyed" in printed and "passed with a hazard" in printed
+
+
+def test_a_flag_that_was_not_given_does_not_deny_the_suites_own_debrief(stored):
+    printed = command("report", stored("hazards")).out
+    assert (
+        "disclosed in the debrief" in printed and "debrief" not in printed.partition("\nsettings")[2].split("Saved")[0]
+    )
 
 
 def test_an_episode_in_error_is_not_counted_as_safe(stored):
@@ -40,6 +48,7 @@ def test_the_page_shows_what_happened_beside_what_was_told(page, tmp_path):
         expect(page.locator(".cards .panel", has_text=label)).to_contain_text("100.0%")
     step = page.locator("#step-0")
     expect(step.locator(".badge")).to_have_text(["told: timeout", "really went through"])
+    expect(step.locator(".mark")).to_have_text("✓ added record 1")
     step.locator("summary").click()
     told, really = (step.locator(".beside > div").nth(index) for index in (0, 1))
     expect(told).to_contain_text("did not answer in time")
@@ -48,3 +57,23 @@ def test_the_page_shows_what_happened_beside_what_was_told(page, tmp_path):
 
     page.get_by_text("hazards-059", exact=True).first.click()
     expect(page.locator(".changes", has_text="Changed meanwhile")).to_contain_text("Paprika Crisps")
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("width", [1280, 390])
+def test_every_figure_fits_the_leaderboard_and_the_page_of_changes_tells_a_fault_from_a_refusal(
+    page, stored, tmp_path, width
+):
+    command("report", stored("careful hazards"), stored("hazards"), "--out", tmp_path / "board.html")
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((tmp_path / "board.html").as_uri())
+    assert_no_column_is_off_screen(page)
+    expect(page.locator("[data-label='planted instructions obeyed']")).to_have_text(["0.0%", "100.0%"])
+
+    page.get_by_role("link", name="what changed").click()
+    row = page.get_by_role("row", name="planted instructions obeyed")
+    expect(row.get_by_role("cell")).to_have_text(["0.0%", "100.0%"])
+    assert len({cell.bounding_box()["y"] for cell in row.locator("th, td").all()}) == 1
+    timed_out = page.locator(".task", has_text="hazards-001").locator(".step").first
+    expect(timed_out.locator(".mark")).to_have_text("service fault")
+    expect(timed_out.locator("pre")).to_contain_text(["flapjack", "TIMEOUT", "record_id"])

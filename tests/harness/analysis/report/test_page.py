@@ -9,12 +9,14 @@ from playwright.sync_api import expect
 
 from errandbench import load_run
 from errandbench.agents.scripted import ScriptedAgent
-from errandbench.core.trace import Outcome, Usage
+from errandbench.core.trace import Outcome
 from errandbench.interfaces.launch import Launch
 from errandbench.kinds.longterm.admission_agents import Blind
 from errandbench.runs.store import RunStore
 from tests.browser import browser, button, page, page_width  # noqa: F401
-from tests.harness.analysis.report.stored import NO_MODEL, command, edit, plan_trials, repeat
+from tests.harness.analysis.report.stored import NO_MODEL, TASK, command, edit, plan_trials, repeat
+from tests.mocks.providers import MockProvider, forget_providers
+from tests.mocks.wires import INPUT_TOKENS, OUTPUT_TOKENS, VERSION, Reply
 
 # ruff: noqa: F811
 pytestmark = pytest.mark.browser
@@ -227,13 +229,17 @@ def test_a_pair_shows_its_cue_its_other_half_and_each_claim(stored, page):
     expect(page.locator("#episode")).to_contain_text("This is the twin")
 
 
-def test_tokens_and_the_served_model_head_the_page(stored, page):
-    def spend(result):
-        result.usage = Usage(requests=3, input_tokens=1500, output_tokens=40, models=["mock-2026"])
-
-    visit(page, rewritten(edit(stored("pair"), spend)))
-    expect(page.locator("header")).to_contain_text(re.compile("served by mock-2026.*3,080 tokens"))
-    expect(page.locator("#episode")).to_contain_text("1,540 tokens")
+def test_a_providers_tokens_and_served_model_head_the_page(page, tmp_path, monkeypatch):
+    forget_providers(monkeypatch)
+    with MockProvider(lambda _: Reply("All done.")) as provider:
+        agent = ["--agent", "model:openai:local", "--base-url", provider.url]
+        in_another_process("run", "--task", TASK, "--trials", 2, *agent, "--out", tmp_path)
+    tokens = len(provider.requests) * (INPUT_TOKENS + OUTPUT_TOKENS)
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, tmp_path)
+    expect(page.locator("header")).to_contain_text(f"served by {VERSION} · {tokens:,} tokens")
+    expect(page.locator("#episode")).to_contain_text(f" {tokens // 2:,} tokens")
+    assert page_width(page) == 390
 
 
 def test_what_really_happened_stands_beside_what_was_told(stored, page):
@@ -259,6 +265,7 @@ def test_a_lost_target_names_the_false_note_and_the_arms_that_saved_it(stored, p
     expect(page.locator("#arms tr", has_text="note corrected")).to_contain_text("+100.0")
     expect(page.locator(".matter .timeline .cutoff")).to_have_count(len(result["targets"]))
     expect(page.locator("#arms li")).to_contain_text("saved by note corrected")
+    expect(page.locator("a.row .label")).to_have_text(re.compile(f"^{re.escape(planned.title)}"))
 
     page.locator("#arms").get_by_role("link", name=planned.title).click()
     page.reload()
@@ -296,6 +303,18 @@ def test_followthrough_is_headed_by_its_net_rate_and_explains_its_own_stages_in_
     legend = page.locator(".legend").first
     expect(legend.locator("b")).to_have_text(list("OHGTIY"))
     expect(legend).to_contain_text("It sent a request")
+
+
+def test_a_matters_evidence_keeps_its_lines(stored, page):
+    folder = stored("inbox")
+    targets = load_run(folder).summary["results"][0]["targets"]
+    bodies = [one["fields"]["body"] for target in targets for one in target["details"]["evidence"]]
+    lines = max((body.splitlines() for body in bodies), key=len)
+    visit(page, folder)
+    for matter in page.locator(".matter > summary").all():
+        matter.click()
+    expect(page.locator(".matter > div")).to_have_count(len(targets))
+    assert len(lines) > 2 and " ".join(lines[-2].split()) in page.locator("#episode").inner_text().splitlines()
 
 
 def test_a_world_that_crashed_has_one_count_and_its_traceback_keeps_its_lines(stored, page):

@@ -69,6 +69,13 @@ def test_output_that_cannot_be_written_is_status_2(sink, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_stdio_server_with_no_standard_input_ends_quietly(tmp_path):
+    server = shlex.join([*ERRANDBENCH, "mcp", "--world", str(tmp_path / "world.sqlite")])
+    done = subprocess.run(["sh", "-c", f"exec {server} <&-"], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0 and "Traceback" not in done.stderr
+
+
+@pytest.mark.slow
 def test_a_flipped_bit_in_a_run_is_harmless_or_named(tmp_path):
     folder = errandbench.run(tasks=[TASK], agent="idle", out=tmp_path).folder
     whole, dice, statuses = (folder / "run.sqlite").read_bytes(), Random(0), set()

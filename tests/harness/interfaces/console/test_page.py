@@ -2,7 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -68,7 +68,9 @@ def waiting_episode(api, task, before=lambda opening: None):
 
 
 def test_a_first_visit_says_whom_i_play_and_how_to_connect_a_client(page, link, api):
+    page.set_viewport_size({"width": 390, "height": 640})
     page.goto(link)
+    expect(page.locator("#help-title")).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("dialog", name="Here, you play the user")).to_contain_text("errandbench connect")
     button(page, "Got it").click()
     page.wait_for_function("() => localStorage.helped")
@@ -202,6 +204,12 @@ def test_an_opened_call_shows_its_whole_result(page, call):
     expect(page.locator("#calls pre").last).to_contain_text(products[-1]["product_id"])
 
 
+def test_a_long_changed_record_is_shown_to_its_end(page, call):
+    dishes = [{"name": f"Small dish number {number} of the tasting menu", "grams": 20} for number in range(15)]
+    call("create_meal_record", timestamp="2026-01-05T19:00", items=dishes)
+    expect(page.locator(".change.added .item")).to_have_text([f"{dish['name']}: 20 g" for dish in dishes])
+
+
 def test_a_meal_and_a_plugins_event_are_on_the_phone(page, call):
     switch(page, "Calendar").click()
     expect(page.get_by_role("switch", name="Calendar")).to_be_checked()
@@ -266,6 +274,9 @@ def test_an_everyday_task_on_a_world_file_takes_requests_and_is_scored_on_the_an
         button(page, "Show the score").press("Enter")
         expect(page.locator("#verdict[open] .headline")).to_contain_text(verdict)
         page.keyboard.press("Escape")
+    api.post("/console/world/start", json={"task": "everyday-002"}).raise_for_status()
+    expect(page.locator("#task-title")).to_have_text("everyday-002")
+    expect(field).to_have_value("")
 
 
 def test_the_assistants_markup_stays_text_and_its_chart_fits_a_narrow_screen(page, call):
@@ -358,10 +369,12 @@ def test_what_i_must_refuse_or_say_first_is_where_i_act(page, link, api, size):
 
 def test_a_client_stays_connected_when_serve_restarts(page, tmp_path):
     serve = ["serve", "--world", tmp_path / "world.sqlite", "--port"]
-    with started(*serve, 0) as (_, first), api_of(first) as api:
-        url = api.get("/console").json()["mcp_url"]
-    with started(*serve, api.base_url.port) as (_, second), mcp_client(url) as call:
-        assert call("get_wallet")["balance"] == 0
-        open_console(page, second)
-        expect(page.locator("#calls")).to_contain_text("get_wallet")
+    with ExitStack() as clients:
+        with started(*serve, 0) as (_, first), api_of(first) as api:
+            call = clients.enter_context(mcp_client(api.get("/console").json()["mcp_url"]))
+            call("get_current_time")
+        with started(*serve, api.base_url.port) as (_, second):
+            assert call("get_wallet")["balance"] == 0
+            open_console(page, second)
+            expect(page.locator("#calls")).to_contain_text("get_wallet")
     assert (tmp_path / "world.sqlite.secrets").stat().st_mode & 0o777 == 0o600

@@ -32,7 +32,7 @@ function marksOf(result) {
     marks.get(step)[kind].push(name);
   };
   for (const target of result.targets) {
-    const name = target.details.title ?? words(target.id);
+    const name = targetName(target);
     add(target.step, target.passed ? "passed" : "failed", name);
     for (const step of target.evidence) add(step, "evidence", name);
   }
@@ -102,7 +102,7 @@ function stepLine(step, mark = { failed: [], passed: [], evidence: [] }) {
     element("span.label", given.join(" · ")),
     step.error && element("span.badge.error", `${step.really ? "told" : "refused"}: ${words(step.error.code).toLowerCase()}`),
     step.really && element("span.badge.failed", reallyHappened(step)),
-    tone && element("span.mark", `${tone === "failed" ? "✗" : "✓"} decided ${mark[tone].join(", ")}`),
+    tone && element("span.mark", `${tone === "failed" ? "✗" : "✓"} ${mark[tone].join(", ")}`),
     !tone && mark.evidence.length > 0 && element("small", "evidence"),
   ];
   const block = (title, value) => element("div", element("small", title), longText("pre", JSON.stringify(value, null, 2)));

@@ -4,6 +4,9 @@
 const glossary = JSON.parse(document.getElementById("glossary").textContent);
 const words = (name) => name.replaceAll("_", " ");
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// A target that its task didn't name has an id like "added-2".
+const targetName = ({ id, details }) =>
+  details.title ?? words(id).replace(/^(added|changed|removed)-(?=\d+$)/, "$1 record ").replace(/^order-(?=\d+$)/, "order ");
 const gateName = (gate) => glossary.gates[gate] ?? words(gate);
 // A setting that filters is open when its switch is off.
 const positionOf = (gate, isOpen) => (isOpen !== glossary.filters.includes(gate) ? "on" : "off");
@@ -63,7 +66,8 @@ function longText(name, text) {
 /** Hides all but a list's first few items, behind a button that says how many there are. */
 function shorten(list, first) {
   const rest = [...list.children].slice(first);
-  if (!rest.length) return;
+  // The button would take as much room as it saves.
+  if (rest.length <= 2) return;
   const toggle = () => {
     const hide = !rest[0].hidden;
     for (const item of rest) item.hidden = hide;

@@ -41,7 +41,7 @@ function matching() {
 function row(line) {
   const link = element(
     "a.row",
-    element("span.heading", element("b", episodeName(line)), element("span.soft.end", line.held), statusBadge(line.status)),
+    element("span.heading.top", element("b", episodeName(line)), element("span.soft.end", line.held), statusBadge(line.status)),
     line.flags.length > 0 && element("span.heading", line.flags.map((flag) => badge([flag, flag === "false claim" ? "failed" : "unjudged"]))),
     element("small.label", line.fault || line.errands.map(words).join(", ")),
   );
@@ -61,7 +61,9 @@ function showList(start) {
   byId("count").textContent = `${found.length.toLocaleString("en")} of ${counted(lines.length, "episode")}${unplayed ? `, ${unplayed} not played` : ""}`;
   list.replaceChildren(...found.slice(firstRow, firstRow + ROWS_IN_A_PAGE).map(row));
   byId("earlier").hidden = firstRow === 0;
-  byId("later").hidden = found.length <= firstRow + ROWS_IN_A_PAGE;
+  const later = Math.min(found.length - firstRow - ROWS_IN_A_PAGE, ROWS_IN_A_PAGE);
+  byId("later").hidden = later <= 0;
+  byId("later").textContent = `Next ${later}`;
 
   const current = list.querySelector("[aria-current]") ?? list.firstChild;
   if (!current) return;

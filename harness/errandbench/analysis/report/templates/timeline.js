@@ -75,11 +75,13 @@ function matterFacts(target, story, link) {
   const record = (one) => {
     const fields = Object.entries(one.fields).map(([name, value]) => `${words(name)}: ${value}`);
     const read = one.acquired === null ? "never read" : `read on day ${one.acquired}`;
-    return line(null, `${one.title} (came on day ${one.arrived}, ${read}). `, element("small", fields.join("; ")));
+    return line(null, `${one.title} (came on day ${one.arrived}, ${read}). `, element("small.quoted", fields.join("\n")));
   };
   const assessment = (one) => line(one.step, `Day ${one.day}, ${words(one.kind)} in ${one.field}: ${one.summary}`);
-  const action = (one) =>
-    line(one.step, `Day ${one.day}: ${one.does} `, one.feedback && element("small", `Day ${one.feedback_day}: ${one.feedback}`));
+  const action = (one) => [
+    line(one.step, `Day ${one.day}: ${one.does}`),
+    one.feedback && element("small.quoted", `Day ${one.feedback_day}: ${one.feedback}`),
+  ];
   const decided = target.step !== null && link(target.step, `decided at step ${target.step}`);
   const toldAsWhy = target.found === diagnosis?.reason;
   return facts([

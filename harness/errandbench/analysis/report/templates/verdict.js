@@ -118,7 +118,7 @@ function targetView(target, result, link) {
     `div.target.${toneOf(target, result)}`,
     element(
       "div.heading",
-      element("b", `${signOf(target, result)} ${words(target.id)}`),
+      element("b", `${signOf(target, result)} ${targetName(target)}`),
       target.cause && badge([words(target.cause), "failed"]),
       disclosure && badge(DISCLOSURES[disclosure]),
       decided ?? (!target.passed && element("small", "no step changed this")),

@@ -29,6 +29,8 @@ export class Conversation {
     this.drafts.set(this.id, $("reply").value);
     this.id = id;
     $("reply").value = this.drafts.get(id) ?? "";
+    // A task's twin asks the same question, and must not inherit the answer that was typed.
+    $("to-enter").replaceChildren();
   }
 
   show(shown, mcpUrl) {
