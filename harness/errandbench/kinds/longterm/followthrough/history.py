@@ -77,7 +77,7 @@ class ThreadHistory:
 
     def is_noted_on(self, day: int) -> bool:
         """Whether the notes that it was shown that morning name the matter."""
-        return day in self.world.packets and self.matter.is_named_in(self.world.packets[day].notes)
+        return day in self.world.packets and self.matter.is_noted_in(self.world.packets[day].notes)
 
     def step_of(self, outcome: Outcome) -> int | None:
         return self.world.step_of.get(outcome.request.id)
