@@ -187,6 +187,6 @@ def test_a_small_sum_never_reads_as_nothing():
 def test_the_report_shows_cost_and_time_and_links_only_to_the_web(tmp_path, page, address, links):  # noqa: F811
     errandbench.run(tasks=[TASK], agent=lambda turn: REPLY | {"trace_url": address}, max_turns=1, out=tmp_path)
     page.goto((tmp_path / "report.html").as_uri())
-    assert re.search(r"\$0\.0095 and [\d.]+ s an episode", page.locator("header").first.inner_text())
+    assert re.search(r"\$0\.0095 and [\d.]+\ss an episode", page.locator("header").first.inner_text())
     assert re.search(r"\$0\.0095 · [\d.]+ s", page.locator("#episode").inner_text())
     assert page.locator(f'#episode a[href="{address}"]').count() == links
