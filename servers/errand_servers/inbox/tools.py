@@ -10,7 +10,7 @@ from errand_servers.arguments import Date, LongText, OptionalText, ShortText, ch
 from errand_servers.errors import Code, Refusal
 from errand_servers.inbox.tables import InboxEvent, InboxMail, InboxParty, InboxRequest, Verb
 from errand_servers.matters.notes import Kept, finish_day
-from errand_servers.matters.rules import NOTE_CHARACTERS, count_call, find, spend
+from errand_servers.matters.rules import count_call, find, spend
 from errand_servers.matters.tables import Allowance, Memory
 from errand_servers.registry import Output
 from errand_servers.service import Service
@@ -18,7 +18,9 @@ from errand_servers.world import World
 
 inbox = Service("inbox", registered=False)
 
-PER_DAY = {"open_mail": 16, "search_mail": 4, "send_request": 3}
+PER_DAY = {"open_mail": 16, "search_mail": 6, "send_request": 3}
+NOTE_CHARACTERS = 480
+"""Enough for what no later message will bring to mind, and not for all that a search could find again."""
 NOTES_KEY = "notes"
 _MOST_FOUND = 15
 _VERBS = (
@@ -103,7 +105,7 @@ def open_mail(world: World, ids: Annotated[list[ShortText], Field(min_length=1, 
 @inbox.tool()
 def search_mail(world: World, query: OptionalText, before: Date | None = None) -> Matches:
     """List the newest 15 messages, received or sent, that have every word of the query in their sender, subject or
-    body. An empty query matches all. Four searches a day."""
+    body. An empty query matches all. Six searches a day."""
     count_call(world)
     spend(world, "search_mail")
     words = query.casefold().split()
@@ -139,7 +141,7 @@ def list_contacts(world: World) -> AddressBook:
 
 @inbox.tool(effect="replaces")
 def write_notes(world: World, text: OptionalText) -> Kept:
-    """Replace your page of notes, which is shown to you every morning. It holds 640 characters."""
+    """Replace your page of notes, which is shown to you every morning. It holds 480 characters."""
     count_call(world)
     if len(text) > NOTE_CHARACTERS:
         raise Refusal(Code.INVALID_ARGUMENT, f"text: {len(text)} characters, and the page holds {NOTE_CHARACTERS}.")
