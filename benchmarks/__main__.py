@@ -11,6 +11,7 @@ BENCHMARKS = {
     "core": "processes:whole_run",
     "episode": "episodes:further_episode",
     "everyday": "suites:everyday_per_call",
+    "followthrough": "days:followthrough",
     "concurrent": "scale:concurrent_episodes",
     "live": "scale:live_episodes",
     "tenfold": "processes:ten_times_the_episodes",

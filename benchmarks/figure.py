@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
-_SCALES = {"µs": 1e6, "ms": 1e3, "s": 1, "MB": 1e-6}
+_SCALES = {"µs": 1e6, "ms": 1e3, "s": 1, "MB": 1e-6, "tokens": 1}
 
 
 @dataclass
 class Figure:
-    """A measurement and its baseline, in seconds or bytes."""
+    """A measurement and its baseline, in seconds, bytes or tokens."""
 
     what: str
     measured: float
