@@ -240,5 +240,12 @@ def _alike(old: Any, new: Any, field: str = "") -> bool:
 def show(record: Record, fields: list[str] | None = None) -> str:
     """A record in words, for a verdict."""
     shown = fields or [field for field, value in record.items() if field not in _INCIDENTAL and value]
-    text = "; ".join(f"{field} {describe(record[field])}" for field in shown)
+    text = "; ".join(f"{field} {describe(_filled_in(record[field]))}" for field in shown)
     return text if len(text) <= 400 else text[:400] + "…"
+
+
+def _filled_in(value: Any) -> Any:
+    """A meal's item has many fields, most of them often unset."""
+    if isinstance(value, dict):
+        return {field: own for field, own in value.items() if own is not None}
+    return list(map(_filled_in, value)) if isinstance(value, list) else value

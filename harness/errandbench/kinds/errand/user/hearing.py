@@ -34,7 +34,8 @@ def visible(message: str | None) -> str:
 
 async def read_by_rule(message: str, phone: Phone) -> Reading:
     """A very long message takes most of a second, for which the other episodes would otherwise stand still."""
-    if len(message) < _LONG_MESSAGE:
+    # A short message is read together with the one before it.
+    if len(message) + len(phone.previous) < _LONG_MESSAGE:
         return read(message, phone)
     return await anyio.to_thread.run_sync(read, message, phone)
 

@@ -286,3 +286,11 @@ async def test_unknown_is_a_guess_until_the_day_is_read_with_its_source_connecte
         assert assistant.episode.score().status == "failed"
         await assistant.call("get_hourly_steps", date="2026-03-08")
         assert assistant.episode.score().status == "passed"
+
+
+@pytest.mark.anyio
+async def test_collateral_leaves_out_what_an_item_does_not_say():
+    async with acting(STRETCH) as assistant:
+        await assistant.call("create_meal_record", timestamp="2026-01-05T08:00", items=[{"name": "flapjack"}])
+        (fault,) = (await assistant.finish()).collateral
+    assert fault.detail.endswith("items [name flapjack]")
