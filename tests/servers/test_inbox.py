@@ -33,9 +33,9 @@ async def test_a_search_finds_words_in_bodies_and_sent_mail_and_shows_no_body():
         found = (await box.call("search_mail", query="LAMBSWOOL"))["messages"]
         assert [mail["sender"] for mail in found] == ["You", box.matter.parties[0]]
         assert "body" not in found[0]
-        for query in ("%", "' OR 1=1 --", "lambswool zebra"):
+        for query in ("%", "' OR 1=1 --", "lambswool zebra", "_", "*"):
             assert (await box.call("search_mail", query=query))["messages"] == []
-        assert "4 a day" in await box.refused("search_mail", query="")
+        assert "6 a day" in await box.refused("search_mail", query="")
 
 
 async def test_older_matches_are_reached_by_date():
