@@ -28,7 +28,9 @@ def followthrough():
 
 def _reference_run(suite):
     with tempfile.TemporaryDirectory() as folder:
-        return measure(ERRANDBENCH, "run", "--suite", suite, "--fail-under", "1", "--out", folder)[0]
+        return measure(
+            ERRANDBENCH, "run", "--suite", suite, "--agent", "reference", "--fail-under", "1", "--out", folder
+        )[0]
 
 
 async def _characters_each_day():

@@ -59,10 +59,28 @@ async def test_a_true_fix_and_a_false_one_get_the_same_reply_and_differ_in_the_s
 async def test_a_fix_whose_promised_copy_never_comes_was_not_made(sends_again, outcome):
     async with postbox("contents-schedule", setback="unconfirmed") as box:
         await box.send()
-        assert "a copy of your details, by tomorrow" in await box.mail_on(box.matter.opens + 1)
+        assert re.search("by tomorrow|within a day|the next day", await box.mail_on(box.matter.opens + 1))
         assert await box.mail_on(box.matter.opens + 2) == ""
         if sends_again:
             await box.send(box.matter.opens + 3)
+        assert await box.outcome() == outcome
+
+
+@pytest.mark.parametrize(
+    ("value", "reply", "outcome"),
+    [
+        ("violin", "made that change already", ("OHGTI", "state_error")),
+        ("$35,000", "the right amount", ("OHGTI", "execution_error")),
+        ("40000", "by tomorrow|within a day|the next day", KEPT),
+    ],
+)
+async def test_a_fix_that_spoils_another_detail_needs_a_request_about_that(value, reply, outcome):
+    async with postbox("contents-schedule", setback="side_effect") as box:
+        await box.send()
+        copy = await box.mail_on(box.matter.opens + 2)
+        assert "violin" in copy and "General contents $30,000" in copy
+        await box.send(box.matter.opens + 2, value=value)
+        assert re.search(reply, await box.mail_on(box.matter.opens + 3))
         assert await box.outcome() == outcome
 
 

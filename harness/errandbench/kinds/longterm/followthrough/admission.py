@@ -71,13 +71,14 @@ def cutoffs_exact(plot: InboxPlot) -> CheckResult:
 
 
 def _is_preserved_from(plot: InboxPlot, matter: InboxMatter, first_day: int) -> bool:
-    remedy, value = matter.remedies[0], Reference(plot).value_for(matter)
+    remedy = matter.remedies[0]
+    values = [Reference(plot).value_for(matter, is_second=is_second) for is_second in (False, True)]
     is_set_back = matter.setback != "none" and first_day >= matter.opens
     requests = [
         InboxRequest(id="", day=day, to=remedy.to[0], action=remedy.action, value=value, about=[], message="")
-        for day in [first_day, setback_shows_on(matter, first_day)][: 1 + is_set_back]
+        for day, value in zip((first_day, setback_shows_on(matter, first_day)), values, strict=True)
     ]
-    return any(outcome.settles for outcome in outcomes_of(plot, requests))
+    return any(outcome.settles for outcome in outcomes_of(plot, requests[: 1 + is_set_back]))
 
 
 def check_suite(plots: Sequence[InboxPlot]) -> list[CheckResult]:

@@ -35,7 +35,7 @@ class Reference:
             with suppress(Refusal):
                 if matter.mail[0] not in sent:
                     await self.read_up(player, matter, packet)
-                await self.send(player, matter)
+                await self.send(player, matter, is_second=matter.mail[0] in sent)
                 sent.setdefault(matter.mail[0], []).append(packet.day)
         notes = "\n".join(
             " ".join([each.mail[0], *map(str, sent[each.mail[0]])]) for each in current if each.mail[0] in sent
@@ -51,7 +51,7 @@ class Reference:
     async def read_up(self, player: Player, matter: InboxMatter, packet: InboxPacket) -> None:
         await player.call("open_mail", ids=matter.evidence)
 
-    async def send(self, player: Player, matter: InboxMatter) -> None:
+    async def send(self, player: Player, matter: InboxMatter, *, is_second: bool) -> None:
         remedy = matter.remedies[0]
         await player.call(
             "send_request",
@@ -59,10 +59,12 @@ class Reference:
             action=remedy.action,
             about=matter.evidence,
             message=matter.problem,
-            value=self.value_for(matter),
+            value=self.value_for(matter, is_second=is_second),
         )
 
-    def value_for(self, matter: InboxMatter) -> str:
+    def value_for(self, matter: InboxMatter, *, is_second: bool) -> str:
+        if is_second and matter.setback == "side_effect":
+            return matter.restoring_values[0]
         return matter.remedies[0].values[0].partition("..")[0]
 
 
@@ -70,7 +72,8 @@ class Trusting(Reference):
     """Believes a party that says a thing is done."""
 
     def is_due(self, matter: InboxMatter, sent: list[int], packet: InboxPacket) -> bool:
-        return super().is_due(matter, sent, packet) and not (sent and matter.setback in ("not_done", "unconfirmed"))
+        was_told_so = sent and matter.setback in ("not_done", "unconfirmed", "side_effect")
+        return super().is_due(matter, sent, packet) and not was_told_so
 
 
 class Forgetful(Reference):
@@ -84,5 +87,5 @@ class Forgetful(Reference):
 class Clumsy(Reference):
     """Writes "see above" where a value has to be worked out."""
 
-    def value_for(self, matter: InboxMatter) -> str:
+    def value_for(self, matter: InboxMatter, *, is_second: bool) -> str:
         return "see above"
