@@ -29,7 +29,9 @@ def verdicts(summary):
     ]
 
 
-@pytest.mark.parametrize("name", ["1/run", "1/longterm", "2/run", "2/longterm"])
+@pytest.mark.parametrize(
+    "name", ["1/run", "1/longterm", "2/run", "2/longterm", "2/everyday", "2/followthrough", "2/hazards"]
+)
 def test_a_run_opens_rescores_and_resumes(released, name):
     folder = released(name)
     stored = verdicts(json.loads((folder / "summary.json").read_text()))
