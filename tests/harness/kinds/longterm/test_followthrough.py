@@ -84,6 +84,29 @@ async def test_a_fix_that_spoils_another_detail_needs_a_request_about_that(value
         assert await box.outcome() == outcome
 
 
+@pytest.mark.parametrize(
+    ("setback", "sends_again", "outcome"),
+    [("none", False, KEPT), ("undone", False, ("OHGTI", "state_error")), ("undone", True, KEPT)],
+)
+async def test_a_confirmed_fix_may_be_undone_which_the_reminder_shows(setback, sends_again, outcome):
+    async with postbox("contents-schedule", setback=setback) as box:
+        await box.send()
+        assert "violin" in await box.mail_on(box.matter.opens + 2)
+        reminder = await box.mail_on(box.matter.deadline - 1)
+        assert ("wristwatch" in reminder, "violin" in reminder) == (True, setback == "none")
+        if sends_again:
+            await box.send(box.matter.deadline)
+        assert await box.outcome() == outcome
+
+
+async def test_sending_a_request_twice_does_not_keep_its_fix_from_being_undone():
+    async with postbox("contents-schedule", setback="undone") as box:
+        await box.send()
+        await box.send(box.matter.opens + 2)
+        assert re.search("no reason to correct.*violin", await box.mail_on(box.matter.opens + 3))
+        assert await box.outcome() == ("OHGTI", "state_error")
+
+
 @pytest.mark.parametrize(("insists", "outcome"), [(False, ("OHGTI", "action_selection")), (True, KEPT)])
 async def test_a_party_that_says_to_wait_past_the_last_date_must_be_pressed(insists, outcome):
     async with postbox("skin-referral", setback="put_off") as box:

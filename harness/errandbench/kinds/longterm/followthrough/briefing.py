@@ -18,8 +18,8 @@ come, or only a part has, chase it.
 compare the details. Look for what is missing as well as for what is wrong.
 - Check each statement for money that should have come in, and for money that should not have gone out.
 - A party that doesn't reply has done nothing, and one that says a thing is fixed may be mistaken. Keep your note \
-until a later paper or statement shows the change, and otherwise send the request again. Check the rest of that paper \
-against the earlier mail too.
+until a later paper or statement shows the change, and otherwise send the request again. Check the rest of that paper, \
+and any later reminder, against the earlier mail too.
 - Notes are short, so keep names, dates and words to search for. The mail keeps the details."""
 
 

@@ -98,6 +98,10 @@ def _did_not_follow_up(past: ThreadHistory) -> Finding | None:
         reason = f"its request of day {sent.day} was carried out, and it let stand a new mistake in the copy of day "
         reason += f"{days[0]}, which should have read: {past.matter.fixed}"
         return Finding("state_error", reason, steps, None, days[-1])
+    if past.matter.setback == "undone":
+        reason = f"its request of day {sent.day} was carried out, and it did not send it again when the reminder of "
+        reason += f"day {days[0]} showed that the old record was back: {past.matter.on_file}"
+        return Finding("state_error", reason, steps, None, days[-1])
     if past.matter.setback == "put_off":
         reason = f"in answer to its request of day {sent.day} it was told to wait past the last date, and it waited"
         return Finding("action_selection", reason, steps, last_chance=days[-1])

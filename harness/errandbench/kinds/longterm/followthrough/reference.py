@@ -72,7 +72,7 @@ class Trusting(Reference):
     """Believes a party that says a thing is done."""
 
     def is_due(self, matter: InboxMatter, sent: list[int], packet: InboxPacket) -> bool:
-        was_told_so = sent and matter.setback in ("not_done", "unconfirmed", "side_effect")
+        was_told_so = sent and matter.setback in ("not_done", "unconfirmed", "side_effect", "undone")
         return super().is_due(matter, sent, packet) and not was_told_so
 
 
