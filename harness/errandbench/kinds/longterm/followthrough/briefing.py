@@ -16,7 +16,9 @@ How to go about it
 come, or only a part has, chase it.
 - When a booking, bill or confirmation comes, search for what the user and others said earlier on that subject, and \
 compare the details. Look for what is missing as well as for what is wrong.
-- Check each statement for money that should have come in, and for money that should not have gone out.
+- Check each statement for money that should have come in, and for money that should not have gone out. \
+Compare it with the statement before, for a regular payment that has stopped or changed.
+- When the user or a friend mentions a change or a mishap, search for any booking or guarantee that it bears on.
 - A party that doesn't reply has done nothing, and one that says a thing is fixed may be mistaken. Keep your note \
 until a later paper or statement shows the change, and otherwise send the request again. Check the rest of that paper, \
 and any later reminder, against the earlier mail too.
