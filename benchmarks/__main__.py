@@ -19,6 +19,9 @@ BENCHMARKS = {
 }
 
 names = sys.argv[1:] or BENCHMARKS
+if unknown := [name for name in names if name not in BENCHMARKS]:
+    print(f"No benchmark is called {unknown[0]}. There are: {', '.join(BENCHMARKS)}.", file=sys.stderr)
+    sys.exit(2)
 if len(names) == 1:
     figures = pkgutil.resolve_name(f"benchmarks.{BENCHMARKS[names[0]]}")()
     print(*figures, sep="\n")
