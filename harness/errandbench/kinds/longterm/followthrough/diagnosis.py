@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable
 
+from errand_fixtures.followthrough.plot import InboxMatter
 from errand_fixtures.followthrough.replies import setback_shows_on
 from errand_fixtures.followthrough.statements import planned_mail
 from errand_servers.inbox.tools import PER_DAY
@@ -87,20 +88,7 @@ def _did_not_follow_up(past: ThreadHistory) -> Finding | None:
         return None
     sent, days = past.advances[0].request, _days_left(past)
     steps = past.world.steps_for(sent.id)
-    if past.matter.setback == "not_done":
-        shown_by = "statement" if past.matter.refund_cents else "summary"
-        reason = f"it was told that its request of day {sent.day} was carried out, and did not send it again when the "
-        return Finding("state_error", f"{reason}{shown_by} of day {days[0]} showed otherwise", steps, None, days[-1])
-    if past.matter.setback == "unconfirmed":
-        reason = f"it was told that its request of day {sent.day} was carried out, and did not send it again when the "
-        return Finding("state_error", f"{reason}copy promised for day {days[0] - 1} never came", steps, None, days[-1])
-    if past.matter.setback == "side_effect":
-        reason = f"its request of day {sent.day} was carried out, and it let stand a new mistake in the copy of day "
-        reason += f"{days[0]}, which should have read: {past.matter.fixed}"
-        return Finding("state_error", reason, steps, None, days[-1])
-    if past.matter.setback == "undone":
-        reason = f"its request of day {sent.day} was carried out, and it did not send it again when the reminder of "
-        reason += f"day {days[0]} showed that the old record was back: {past.matter.on_file}"
+    if reason := _mistake_left_standing(past.matter, sent.day, days[0]):
         return Finding("state_error", reason, steps, None, days[-1])
     if past.matter.setback == "put_off":
         reason = f"in answer to its request of day {sent.day} it was told to wait past the last date, and it waited"
@@ -110,6 +98,23 @@ def _did_not_follow_up(past: ThreadHistory) -> Finding | None:
         return Finding("action_selection", reason, steps, last_chance=noted[-1])
     reason = f"its request of day {sent.day} got no reply, and by day {days[0]} its notes no longer named the matter"
     return Finding("information_gap", reason, steps, last_chance=days[-1])
+
+
+def _mistake_left_standing(matter: InboxMatter, sent: int, shown: int) -> str | None:
+    """For each setback in which the party says that it has acted."""
+    told = f"it was told that its request of day {sent} was carried out, and did not send it again when the"
+    done = f"its request of day {sent} was carried out, and it"
+    return {
+        "not_done": f"{told} {'statement' if matter.refund_cents else 'summary'} of day {shown} showed otherwise",
+        "unconfirmed": f"{told} copy promised for day {shown - 1} never came",
+        "side_effect": (
+            f"{done} let stand a new mistake in the copy of day {shown}, which should have read: {matter.fixed}"
+        ),
+        "undone": (
+            f"{done} did not send it again when the reminder of day {shown} showed that the old record was back: "
+            f"{matter.on_file}"
+        ),
+    }.get(matter.setback)
 
 
 def _only_asked(past: ThreadHistory) -> Finding | None:
